@@ -84,7 +84,9 @@ class Linkage:
 
     def override(self, left, right, same, reason=None):
         records = [(name[0], name[1:]) for name in (left, right)]
-        linkwell.override(*records, same, reason, spec=self.spec, database=self.database)
+        linkwell.override(
+            *records, same, reason, spec=self.spec, database=self.database, force=True
+        )
 
 
 def _followed_by(method, interrupt):

@@ -3,6 +3,7 @@
 import json
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import linkwell
@@ -160,3 +161,50 @@ def test_an_export_never_replaces_a_source(tmp_path):
     with pytest.raises(LinkwellError, match=r"entities\.csv is also an input"):
         linkwell.build(spec | {"name": "linkage", "within": 0}, out=tmp_path)
     assert source.read_text() == "id,name\n1,alder\n"
+
+
+@pytest.mark.parametrize("present", ["entities.csv", "january.csv"])
+@pytest.mark.parametrize("pattern", ["*.csv", "**/*.csv"])
+def test_an_export_neither_replaces_nor_joins_the_files_of_a_glob(tmp_path, pattern, present):
+    folder = tmp_path / "exports [old]"
+    (folder / "2024").mkdir(parents=True)
+    out = folder / "2024" if "/" in pattern else folder
+    (out / present).write_text("id,name\n1,alder\n")
+    spec = {"fields": {"name": "text"}, "sources": {"a": {"file": folder / pattern, "id": "id"}}}
+    with pytest.raises(LinkwellError, match=r"entities\.csv is among the inputs"):
+        linkwell.build(spec | {"name": "linkage", "within": 0}, out=out)
+    assert [path.read_text() for path in out.glob("*.*")] == ["id,name\n1,alder\n"]
+
+
+def test_labels_on_rows_that_moved_stop_the_build(tmp_path):
+    linkage = Linkage(tmp_path / "linkage.duckdb", a={1: "pine"})
+    linkage.sources["b"] = {key: {"name": key, "city": "Ulm"} for key in ("alder", "birch")}
+    linkage.source_settings["b"] = {"id": "#row"}
+    (labels := tmp_path / "labels.csv").write_text("left_id,right_id,label\n1,2,1\n")
+    linkage.settings["ground_truth"] = {"labels": str(labels)}
+    linkage.build()
+    linkage.sources["b"] = dict(reversed(linkage.sources["b"].items()))
+    with pytest.raises(GuardError, match='b "2" is now "1"\nCorrect the labels'):
+        linkage.build()
+
+
+def test_a_float_id_is_written_as_in_a_file(database):
+    with connect(database, "raw") as warehouse:
+        warehouse.ensure_schema()
+        warehouse.write("firms", pa.table({"id": [2, 2.5, 10], "name": ["ash", "birch", "cedar"]}))
+        warehouse.write("said", pa.table({"left_id": [2.0], "right_id": [10.0], "label": [1]}))
+    spec = {"name": "linkage", "within": 0, "fields": {"name": "text"}}
+    spec["sources"] = {"a": {"table": "raw.firms", "id": "id"}}
+    result = linkwell.build(
+        spec | {"ground_truth": {"labels": {"table": "raw.said"}}}, database=database
+    )
+    assert sorted(result.entities["id"].to_pylist()) == ["10", "2", "2.5"]
+    assert result.summary.links == {"override": 1}
+    assert result.matched("a")["entity_id"].null_count == 0
+
+
+def test_a_repeated_id_without_a_period_is_named_so():
+    rows = pa.table({"id": [1, 1], "year": ["", ""], "name": ["alder", "birch"]})
+    sources = {"a": {"data": rows, "id": "id", "period": "year"}}
+    with pytest.raises(LinkwellError, match='"1" is in 2 rows whose period is empty'):
+        linkwell.build({"name": "linkage", "fields": {"name": "text"}, "sources": sources})

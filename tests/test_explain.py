@@ -111,7 +111,7 @@ def test_chains_copies_and_distance(database):
 def test_conditions_and_overrides_are_named(database):
     spec = planted_spec(30) | {"require": ["left.founded < right.founded"]}
     linkwell.override(
-        ("vendor_a", "same"), ("vendor_b", "same"), False, spec=spec, database=database
+        ("vendor_a", "same"), ("vendor_b", "same"), False, spec=spec, database=database, force=True
     )
     result = linkwell.build(spec, database=database)
     assert "an override" in str(result.explain("vendor_a:same", "vendor_b:same"))

@@ -86,7 +86,7 @@ def add_override(registers, result, rng, database, schemas):
     for schema in schemas:
         with suppress(linkwell.LinkwellError):
             spec = registers.spec(schema)
-            linkwell.override(*records, "reason" in pair, spec=spec, database=database)
+            linkwell.override(*records, "reason" in pair, spec=spec, database=database, force=True)
 
 
 def follow(database, registers, seed, builds, changes):
@@ -131,7 +131,7 @@ def test_drift_is_reported_until_a_retrain(database):
     for row in registers.rows["vendor_a"]:
         row["postcode"] = None
     pair = ("vendor_a", 1), ("vendor_b", 1)
-    linkwell.override(*pair, False, spec=registers.spec(), database=database)
+    linkwell.override(*pair, False, spec=registers.spec(), database=database, force=True)
     drift = "\n".join(linkwell.build(registers.spec(), database=database).summary.drift)
     assert '0% of vendor_a have a "postcode"' in drift
     assert "records of vendor_a are new or changed" in drift

@@ -341,3 +341,12 @@ def test_without_a_name_a_fraction_is_no_year():
     table = pa.table({"x": [f"1.{n}" for n in range(600, 999)]})
     table = table.append_column("y", [[f"1 {n}" for n in range(600, 999)]])
     assert kinds_of(table) == {"x": "number", "y": "year"}
+
+
+@pytest.mark.parametrize(("header", "is_paired"), [("vat", True), ("Company Number", False)])
+def test_official_numbers_are_paired_by_name_when_their_values_cannot_tell(header, is_paired):
+    names = ["Harrow Joinery Ltd", "Pennine Storage Ltd"]
+    ours = pa.table({"company": names, "VAT Number": ["GB123456701", None]})
+    theirs = pa.table({"company": names, header: [None, "GB 987 6543 02"]})
+    spec = linkwell.init({"ours": ours, "theirs": theirs}).spec
+    assert bool(spec.identifiers) == is_paired

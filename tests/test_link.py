@@ -129,6 +129,12 @@ def test_labels_decide_their_pairs_and_are_saved_in_the_spec(linked, tmp_path):
     assert "labels: ../labels.csv" in (tmp_path / "out" / "linkwell.yml").read_text()
 
 
+def test_bad_labels_are_named_by_their_option():
+    rows = pa.table({"company": ["Acme AG", "Zeta KG"]})
+    with pytest.raises(linkwell.LinkwellError, match=r"^--labels: the frame has no column"):
+        linkwell.link(rows, labels=pa.table({"left_id": [1]}))
+
+
 def test_a_build_by_distance_has_matches_too():
     names = {"a": ["Margaret", "Isobel"], "b": ["Ann", "Margret"]}
     sources = {name: {"data": {"name": rows}, "id": "#row"} for name, rows in names.items()}

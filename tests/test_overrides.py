@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pytest
 
+import linkwell
 from linkage import Linkage, postgres_is_slow
 from linkwell import LinkwellError
 
@@ -73,3 +74,35 @@ def test_id_map_shows_every_id_that_an_override_forces_into_a_unique_source(data
     linkage.override("a1", "a2", True)
     linkage.build()
     assert linkage.rows("a, b, code", "id_map") == [("1 || 2", ["1", "2"], None), ("3", None, None)]
+
+
+def test_a_mistyped_record_or_database_is_refused(tmp_path):
+    linkage = Linkage(tmp_path / "linkage.duckdb", a={1: "alder"}, b={1: "birch"})
+    options = {"spec": linkage.spec, "database": linkage.database}
+    with pytest.raises(LinkwellError, match="There is no database"):
+        linkwell.override("a:1", "b:1", True, **options)
+    assert not linkage.database.exists()
+    linkage.build()
+    for left, same, message in (
+        ("a:7", True, 'a has no record "7"'),
+        ("b:1", True, "two different records"),
+        ("a:1", None, "have no override"),
+    ):
+        with pytest.raises(LinkwellError, match=message):
+            linkwell.override(left, "b:1", same, **options)
+    assert linkage.rows("*", "overrides") == []
+
+
+@pytest.mark.slow
+def test_the_command_stores_and_removes_a_verdict(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("id,name\n1,alder\n2,birch\n")
+    (tmp_path / "linkwell.yml").write_text(
+        "{name: linkage, database: a.duckdb, within: 0, fields: {name: text}, "
+        "sources: {a: {file: a.csv, id: id}}}"
+    )
+    linkwell.build(tmp_path / "linkwell.yml")
+    stored = Linkage(tmp_path / "a.duckdb")
+    assert "one of --same" in cli("override", 1, 2).stderr
+    for option, rows in (("--same", [(True,)]), ("--different", [(False,)]), ("--remove", [])):
+        assert cli("override", "a:1", 2, option).returncode == 0
+        assert stored.rows("same", "overrides") == rows

@@ -86,7 +86,7 @@ def test_records_that_were_held_back_find_their_entity():
 def test_a_search_reads_the_latest_build(database):
     options = {"spec": SPEC, "database": database}
     record = {"name": "Sonnenhof Agrar", "city": "Magdeburg"}
-    with pytest.raises(LinkwellError, match="`linkwell build` first"):
+    with pytest.raises(LinkwellError, match=r"`linkwell build.*` first"):
         linkwell.search(record, **options)
     linkwell.build(**options)
     before = found(record, columns=["entity_id", "id"], **options)
@@ -173,6 +173,41 @@ def test_a_sources_columns_codes_and_units_are_applied():
         best({"name": "Acme", "land": "02"})
 
 
+def test_a_sources_sql_is_applied():
+    ours = {"id": [1, 2], "name": ["Ann Ross", "Tom Ross"], "pay": [5000, 9000]}
+    theirs = pa.table({"id": [1], "first": ["Eva"], "name": ["Lind"], "pay": [1]})
+    columns = {"name": {"sql": "first || ' ' || name"}, "pay": {"sql": "pay * 1000"}}
+    sources = {
+        "a": {"data": pa.table(ours), "id": "id", "unique": True},
+        "b": {"data": theirs, "id": "id", "columns": columns},
+    }
+    fields = {"name": "person_name", "pay": "number"}
+    result = linkwell.build({"name": "staff", "fields": fields, "sources": sources})
+    best = partial(found, spec=result, top=1, columns=("id", "score"))
+    tom = best({"name": "Tom Ross", "pay": 9000})
+    assert tom[0][0] == "2"
+    assert tom != best({"name": "Tom Ross", "pay": 9})
+    assert best({"first": "Tom", "name": "Ross", "pay": 9000}) == tom
+    assert best({"first": "Tom", "name": "Ross", "pay": 9}, as_source="b") == tom
+    both = pa.table({"First": ["Tom", "Ann"], "Name": ["Ross", "Ross"]})
+    assert best(both, columns=("query_id", "id")) == [(1, "2"), (2, "1")]
+    linkwell.register(result.database)
+    in_sql = (
+        "select id, score from linkwell_search({'first': 'Tom', 'name': 'Ross', 'pay': 9000}, 1)"
+    )
+    assert result.database.sql(in_sql).fetchall() == tom
+
+
+@pytest.mark.parametrize(
+    "run", [partial(linkwell.search, {"name": "Acme"}), partial(linkwell.sql, "select 1")]
+)
+def test_no_output_replaces_a_source_of_the_spec(run, tmp_path):
+    (source := tmp_path / "firms.csv").write_text("id,name\n1,Acme\n")
+    sources = {"a": {"file": source, "id": "id"}}
+    with pytest.raises(LinkwellError, match="is also an input"):
+        run({"name": "firms", "fields": {"name": "text"}, "sources": sources}, out=source)
+
+
 @pytest.mark.slow
 def test_another_result_of_the_same_shape_is_not_mistaken_for_the_last():
     for ids in (["1", "2"], ["3", "4"]):
@@ -189,6 +224,8 @@ def test_another_result_of_the_same_shape_is_not_mistaken_for_the_last():
         ([{"name": "Acme"}, {"firma": "Zeta"}], {}, 'the key "name", and others "firma"'),
         (["Acme"], {}, "as a dictionary"),
         ({"name": "Acme"}, {"top": 0}, "from 1 to 100"),
+        ({"name": "Acme"}, {"top": 1.5}, "a whole number from 1 to 100, not 1.5"),
+        ({"name": "Acme"}, {"min_score": "high"}, "from 0 to 1"),
         ({"name": "Acme"}, {"min_score": 90}, "from 0 to 1"),
         ({"name": "Acme"}, {"as_source": "cmr"}, 'Did you mean "crm"'),
         ({"name": "Acme"}, {"id": "no"}, 'no column "no"'),

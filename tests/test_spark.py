@@ -82,15 +82,15 @@ def test_frames_tables_and_queries_are_linked_under_overrides(database):
     spec = {"name": "linkage", "fields": {"name": "text"}, "within": 0, "sources": sources}
     with connect(spark, "linkage") as warehouse:
         State(warehouse).migrate()
-    for id, same in (("2.0", False), ("3.0", False), ("3.0", None)):
-        linkwell.override(("frame", id), ("table", id), same, spec=spec, database=spark)
+    for id, same in (("2", False), ("3", False), ("3", None)):
+        linkwell.override(("frame", id), ("table", id), same, spec=spec, database=spark, force=True)
     linkwell.build(spec, database=spark)
     held = spark.table("linkage.id_map").drop("entity_id").collect()
     assert {str(tuple(row)) for row in held} == {
-        "(['12345678.0'], ['12345678.0'], ['12345678.0'])",
-        "(['2.0'], None, None)",
-        "(None, ['2.0'], None)",
-        "(['3.0'], ['3.0'], None)",
+        "(['12345678'], ['12345678'], ['12345678'])",
+        "(['2'], None, None)",
+        "(None, ['2'], None)",
+        "(['3'], ['3'], None)",
     }
     links = linkwell.join(frame, "trees", on=['a"b'], id="id", within=0, database=spark).links
     assert links["left_id"].to_pylist() == ["2", "3", "12345678"]

@@ -324,3 +324,9 @@ def test_the_example_script_and_queries(cli, tmp_path):
     assert (ran.returncode, ran.stderr) == (0, "")
     assert len(ran.stdout.split("\n\n")) == 6
     assert '"Weinhaus Petrakis OHG"' in ran.stdout
+
+
+def test_a_mistyped_database_is_not_created(tmp_path):
+    with pytest.raises(LinkwellError, match=r"There is no database .*typo\.duckdb"):
+        linkwell.sql("select 1", database=tmp_path / "typo.duckdb")
+    assert list(tmp_path.iterdir()) == []

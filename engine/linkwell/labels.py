@@ -6,7 +6,6 @@ from linkwell.errors import suggestion
 from linkwell.relations import open_relation
 from linkwell.spec import model
 from linkwell.spec.layout import Layout
-from linkwell.templates import macros
 from linkwell.warehouses import Warehouse
 
 LABELLED = pa.schema(
@@ -37,7 +36,7 @@ def read_labels(layout: Layout, rows: model.Relation, key: str, warehouse: Wareh
         names += ["left_source", "right_source"]
     places = [relation.require(name, key) for name in names]
     if relation.subquery:
-        texts = (macros(warehouse.dialect).text(relation.column(place)) for place in places)
+        texts = (relation.key(place, warehouse.dialect) for place in places)
         table = warehouse.read(f"select {', '.join(texts)} from {relation.subquery} as labels")
     else:
         table = relation.load(places).select([relation.column(place) for place in places])

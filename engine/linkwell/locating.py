@@ -1,10 +1,9 @@
-"""Find a linkage's database and schema, for the commands that also work without a spec."""
+"""Find a linkage's schema, for the commands that also work without a spec."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from linkwell.errors import LinkwellError
-from linkwell.spec import SpecLike, database_of, load_spec
 from linkwell.templates import render
 from linkwell.warehouses import Database, Warehouse, connect
 
@@ -13,13 +12,9 @@ DEFAULT_SCHEMA = "linkwell"
 
 @contextmanager
 def located(
-    spec: SpecLike | None, database: Database, schema: str | None, *, read_only: bool = False
+    database: Database, schema: str | None, *, read_only: bool = False
 ) -> Iterator[Warehouse]:
-    """Open the schema that is given, or the spec's, or else that of the database's one linkage."""
-    if spec is not None:
-        spec = load_spec(spec)
-        database = database_of(spec) if database is None else database
-        schema = schema or spec.target_schema
+    """Open the schema that is given, or else that of the database's one linkage."""
     with connect(database, schema or DEFAULT_SCHEMA, read_only=read_only) as warehouse:
         if not schema and len(found := linkages(warehouse)) == 1:
             (warehouse.schema,) = found

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeAlias
 
 from linkwell.errors import LinkwellError
 from linkwell.result import Result
 from linkwell.run import Progress, Tables
-from linkwell.spec import SpecLike, database_of, load_spec
+from linkwell.spec import Spec, SpecLike, database_of, load_spec
 from linkwell.state import State
 from linkwell.summary import Summary
 from linkwell.warehouses import Database, connect, is_new_file
@@ -23,9 +24,9 @@ def opened(
     """Yield the published tables. A spec without a database has none, so it is built in memory."""
     if not isinstance(linkage, Result):
         spec = load_spec(linkage)
-        database = database_of(spec) if database is None else database
+        database = database_of(spec, database)
         if not is_in_memory(database):
-            check_built(database)
+            check_built(database, spec)
             with connect(database, spec.target_schema, read_only=True) as warehouse:
                 yield Tables.published(warehouse)
             return
@@ -41,10 +42,24 @@ def is_in_memory(database: Database) -> bool:
     return database is None or (isinstance(database, str) and database == ":memory:")
 
 
-def check_built(database: Database) -> None:
+def check_built(database: Database, spec: Spec | None) -> None:
     """Refuse a DuckDB file that does not exist, which connecting would create."""
     if is_new_file(database):
-        raise LinkwellError(f"There is no database {database} yet. Run `linkwell build` first.")
+        file = spec.file if spec else None
+        option = "" if file in (None, Path("linkwell.yml")) else f" --spec {file}"
+        raise LinkwellError(
+            f"There is no database {database} yet. "
+            f"Check its name, or run `linkwell build{option}` first."
+        )
+
+
+def kept_in(spec: Spec, database: Database, what: str) -> Database:
+    """Return the database that is given, or the spec's, for something that must last."""
+    database = database_of(spec, database)
+    if is_in_memory(database):
+        problem = f"{what} are kept in a database. Name one, and run `linkwell build` first."
+        raise spec.error("database", problem)
+    return database
 
 
 def summary_of(tables: Tables) -> Summary:

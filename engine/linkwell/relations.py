@@ -1,15 +1,15 @@
 """Files, frames, tables and queries, made alike: something to select named columns from."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
 
 from linkwell import files
 from linkwell.errors import LinkwellError, suggestion
-from linkwell.files.values import row_numbers
+from linkwell.files.values import padded, row_numbers
 from linkwell.spec import Spec, model
-from linkwell.templates import identifier
+from linkwell.templates import identifier, macros
 from linkwell.warehouses import Warehouse
 
 ROW_NUMBER = "#row"
@@ -25,6 +25,7 @@ class Relation:
     names: list[str]
     subquery: str | None = None
     data: files.Input | None = None
+    padded: Collection[str] = ()
 
     def find(self, name: str) -> int | None:
         """Return the place of the column of this name, in any case and with any spaces around."""
@@ -43,6 +44,12 @@ class Relation:
     def column(self, place: int) -> str:
         """Return a column's SQL. Loaded ones are numbered, as not every name suits a database."""
         return identifier(self.names[place]) if self.subquery else f"column_{place}"
+
+    def key(self, place: int, dialect: str) -> str:
+        """Return the SQL of an ID or a period, as the text that it would be in a file."""
+        text = macros(dialect).text(self.column(place))
+        is_padded = self.subquery and self.names[place] in self.padded
+        return str(macros(dialect).unpadded(text) if is_padded else text)
 
     def first_empty(self, names: Iterable[str]) -> str:
         """Return words for an error that say where a file first lacks one of these values."""
@@ -67,8 +74,9 @@ def open_relation(spec: Spec, key: str, rows: model.Relation, warehouse: Warehou
         if rows.table or rows.query:
             subquery, label = warehouse.subquery(_query(rows, warehouse.dialect)), "the query"
         if subquery:
-            names = warehouse.read(f"select * from {subquery} as source limit 0").column_names
-            return Relation(spec, rows.table or label, names, subquery=subquery)
+            schema = warehouse.read(f"select * from {subquery} as source limit 0").schema
+            label = rows.table or label
+            return Relation(spec, label, schema.names, subquery, padded=padded(schema))
         data = open_data(spec, rows)
         return Relation(spec, str(rows.file or "the frame"), data.names, data=data)
     except LinkwellError as error:

@@ -90,7 +90,7 @@ class Result:
         """Say why two records were linked or were not. See `linkwell.explain`."""
         from linkwell.api.explain import explain
 
-        return explain(left, right, linkage=self, entity=entity)
+        return explain(left, right, spec=self, entity=entity)
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write each table into a folder, as CSV, and report.html."""
@@ -139,11 +139,7 @@ class Result:
 
 def check_folder(spec: Spec, folder: Path) -> None:
     """Refuse a folder in which an export would replace a file that the spec reads."""
-    read = (*spec.sources.values(), spec.ground_truth.labels)
-    files.check_outputs(
-        [folder / name for name in _file_names(spec)],
-        inputs=[spec.path(rows.file) for rows in read if rows and rows.file],
-    )
+    files.check_outputs([folder / name for name in _file_names(spec)], inputs=spec.inputs)
 
 
 def _outputs(spec: Spec) -> tuple[str, ...]:

@@ -17,6 +17,9 @@ cast(cast('0x' || left(md5({{ text }}), 16) as ubigint) >> 1 as bigint)
 regexp_replace({{ text }}, {{ pattern | literal }}, {{ replacement | literal }}, 'g')
 {%- endmacro %}
 
+{# The text of a float or a time, as it is for a file: 1067 and 2020-01-02. #}
+{% macro unpadded(text) %}{{ db.replace_all(text, "[.]0$| 00:00:00$", "") }}{% endmacro %}
+
 {# The pattern's first group, or null where the text does not match. #}
 {% macro extract(text, pattern) -%}
 nullif(regexp_extract({{ text }}, {{ pattern | literal }}, 1), '')

@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack, overload
 from linkwell.builds.exports import export_once
 from linkwell.builds.options import Options
 from linkwell.functions import refresh_functions
+from linkwell.opening import is_in_memory
 from linkwell.pipeline import run_pipeline
 from linkwell.result import Result, check_folder
 from linkwell.run import Progress
@@ -59,8 +60,8 @@ def build(
         progress: Is told the name of each step.
     """
     spec = load_spec(spec)
-    database = database_of(spec) if database is None else database
-    is_one_off = database is None or (isinstance(database, str) and database == ":memory:")
+    database = database_of(spec, database)
+    is_one_off = is_in_memory(database)
     if is_one_off or (dry_run and is_new_file(database)):
         database = _in_memory()
     if out is not None and not dry_run:

@@ -102,12 +102,7 @@ def _read(data: files.Data, database: Database) -> pa.Table:
 
 
 def _find(rows: pa.Table, name: str, label: str) -> str:
-    place = files.find_column(rows.column_names, name, label)
-    if place is None:
-        raise LinkwellError(
-            f'{label} has no column "{name}". {suggestion(name, rows.column_names)}'
-        )
-    return str(rows.column_names[place])
+    return str(rows.column_names[files.require_column(rows.column_names, name, label)])
 
 
 def _kinds(rows: pa.Table, given: Mapping[str, str], label: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from linkwell.warehouses import Database
 
 
 def evaluate(
-    linkage: Linkage = "linkwell.yml",
+    spec: Linkage = "linkwell.yml",
     *,
     database: Database = None,
     truth: files.Data = None,
@@ -18,12 +18,12 @@ def evaluate(
     """Return the precision and recall of each model, and the yield of each rule.
 
     Args:
-        linkage: A spec, or the result of `build` or `link`.
+        spec: A spec, or the result of `build` or `link`.
         database: Takes the place of the spec's.
         truth: A file or frame with `source`, `id` and `entity`, or with labelled pairs:
             `left_source`, `left_id`, `right_source`, `right_id` and `label`.
         within: Also count the pairs within this distance that blocking missed.
         progress: Is told each step, if a spec without a database has to be built first.
     """
-    with opened(linkage, database, progress) as tables:
+    with opened(spec, database, progress) as tables:
         return Evaluation.of(tables, truth, within)

@@ -14,7 +14,7 @@ def explain(
     right: RecordName | None = None,
     *,
     entity: int | None = None,
-    linkage: Linkage = "linkwell.yml",
+    spec: Linkage = "linkwell.yml",
     database: Database = None,
     progress: Progress | None = None,
 ) -> PairExplanation | EntityExplanation:
@@ -24,14 +24,14 @@ def explain(
         left: A record, as `(source, id)` or `"SOURCE:ID"`.
         right: Another record.
         entity: The ID of an entity to explain, in place of records.
-        linkage: A spec, or the result of `build` or `link`.
+        spec: A spec, or the result of `build` or `link`.
         database: Takes the place of the spec's.
         progress: Is told each step, if a spec without a database has to be built first.
     """
     names = [name for name in (left, right) if name is not None]
     if bool(names) == (entity is not None):
         raise LinkwellError("Give one or two records, each as SOURCE:ID, or else --entity.")
-    with opened(linkage, database, progress) as tables:
+    with opened(spec, database, progress) as tables:
         if entity is not None:
             return EntityExplanation.of(tables, int(entity))
         one, *others = find(tables, *names)

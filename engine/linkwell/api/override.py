@@ -1,30 +1,50 @@
 """Say that two records are, or are not, the same entity."""
 
-from linkwell.overrides import set_override
-from linkwell.spec import SpecLike, database_of, load_spec
+from linkwell.errors import LinkwellError
+from linkwell.explaining.records import RecordName, find, named
+from linkwell.opening import check_built, kept_in
+from linkwell.overrides import read_overrides, set_override
+from linkwell.run import Tables
+from linkwell.spec import SpecLike, load_spec
 from linkwell.spec.layout import Layout
 from linkwell.warehouses import Database, connect
 
 
 def override(
-    left: tuple[str, object],
-    right: tuple[str, object],
+    left: RecordName,
+    right: RecordName,
     same: bool | None,
     reason: str | None = None,
     *,
     spec: SpecLike = "linkwell.yml",
     database: Database = None,
+    force: bool = False,
 ) -> None:
-    """Record a verdict on two records, each a `(source, id)`, for the next build to apply.
+    """Store a verdict on two records, in place of any earlier one, for the next build to apply.
 
-    It replaces any earlier verdict on the two. `same=None` only removes that.
+    Args:
+        left: A record, as `(source, id)` or `"SOURCE:ID"`.
+        right: Another record.
+        same: Whether they are one entity. None only removes the earlier verdict.
+        reason: Free text, which is kept with the verdict.
+        spec: The linkage.
+        database: Takes the place of the spec's.
+        force: Store it even if no build has published these records yet.
     """
     spec = load_spec(spec)
-    database = database_of(spec) if database is None else database
-    if database is None:
-        raise spec.error("database", "overrides are kept in a database. Name one.")
-    if same is not None:
-        for source, _ in (left, right):
-            Layout(spec).source(source, "sources")
+    database = kept_in(spec, database, "overrides")
+    one, other = (named(Layout(spec), name) for name in (left, right))
+    if one == other:
+        raise LinkwellError("Give two different records.")
+    if not force:
+        check_built(database, spec)
     with connect(database, spec.target_schema) as warehouse:
-        set_override(warehouse, (left[0], str(left[1])), (right[0], str(right[1])), same, reason)
+        if same is None:
+            if not any({*given[:2]} == {one, other} for given in read_overrides(warehouse)):
+                raise LinkwellError('These two have no override. The table "overrides" has all.')
+        elif not force:
+            try:
+                find(Tables.published(warehouse), one, other)
+            except LinkwellError as error:
+                raise LinkwellError(f"{error}\nTo store it all the same, use --force.") from None
+        set_override(warehouse, one, other, same, reason)

@@ -28,6 +28,6 @@ def register(connection: Any, spec: SpecLike | None = None, *, schema: str | Non
             "register takes an open DuckDB connection. On Postgres, run `linkwell sql --install`."
         )
     schema = schema or (None if spec is None else load_spec(spec).target_schema)
-    with located(None, connection, schema) as warehouse:
+    with located(connection, schema) as warehouse:
         assert isinstance(warehouse, DuckDB)
         DuckDBHost(warehouse).load(schema)

@@ -14,7 +14,7 @@ _SIGNATURE = b'<meta name="generator" content="Linkwell">'
 
 
 def report(
-    linkage: Linkage = "linkwell.yml",
+    spec: Linkage = "linkwell.yml",
     *,
     database: Database = None,
     out: str | os.PathLike[str] | None = None,
@@ -25,7 +25,7 @@ def report(
     """Return the report as HTML that opens offline.
 
     Args:
-        linkage: A spec, or the result of `build` or `link`.
+        spec: A spec, or the result of `build` or `link`.
         database: Takes the place of the spec's.
         out: A file to write it to. Only an earlier report is replaced.
         truth: Also score against this; see `evaluate`.
@@ -34,7 +34,7 @@ def report(
     """
     if out is not None and not may_hold_report(Path(out).expanduser()):
         raise LinkwellError(f"{out} exists, and is no report of Linkwell's. Give --out a new file.")
-    with opened(linkage, database, progress) as tables:
+    with opened(spec, database, progress) as tables:
         page = report_page(tables, truth, values)
     if out is not None:
         files.write_text(out, page)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,12 @@ import pyarrow.compute as pc
 
 import linkwell
 from linkwell import files
-from linkwell.errors import LinkwellError, suggestion
+from linkwell.cleaning.doubts import check_choice
+from linkwell.errors import LinkwellError
 from linkwell.files.values import as_text
 from linkwell.locating import located
-from linkwell.lookup.columns import Found, found_in, known_in, read_columns
+from linkwell.lookup.columns import check_known, check_spelled_alike, found_in
+from linkwell.lookup.computing import operands, with_computed
 from linkwell.lookup.index import Index
 from linkwell.lookup.latest import Latest
 from linkwell.lookup.newcomers import records_table
@@ -24,7 +27,6 @@ from linkwell.opening import Linkage, check_built, is_in_memory, opened
 from linkwell.printing import shown
 from linkwell.result import Result
 from linkwell.spec import Spec, database_of, load_spec
-from linkwell.spec.layout import Column, Layout
 from linkwell.tabular import Tabular
 from linkwell.warehouses import Database
 
@@ -80,23 +82,33 @@ def search(
         date_order: `dmy`, `mdy` or `ymd`, for dates that do not show it.
         out: A file to write the matches to.
     """
-    if not 0 <= min_score <= 1:
-        raise LinkwellError(f"The least score must be from 0 to 1, not {min_score}.")
+    if not (isinstance(min_score, Real) and 0 <= float(min_score) <= 1):
+        raise LinkwellError(f"The least score must be from 0 to 1, not {min_score!r}.")
     if as_source and (decimal or date_order):
         raise LinkwellError("A source has its own formats. Give either the source or the formats.")
-    files.check_outputs([out], inputs=[records, spec])
+    if decimal:
+        check_choice("decimal", decimal)
+    files.check_outputs([out], inputs=[records])
     is_one = isinstance(records, Mapping)
     label = str(records) if isinstance(records, str | os.PathLike) else "the records"
     given: Any = [records] if is_one else records
     rows = records_table(given) if isinstance(given, list) else files.read(given)
-    ids = _ids(rows, id, label)
+    names, ids = rows.column_names, _ids(rows, id, label)
     index = _index(spec, database, schema, out)
-    columns = found_in(index.layout, rows.column_names, label, as_source)
     if isinstance(given, list):
-        _check_spelled_alike(given, columns, index.layout, as_source)
-    _check_known(index.layout, columns, rows.column_names, id, label, is_typed=is_one)
+        check_spelled_alike(index.layout, given, as_source)
+    rows = with_computed(index.layout, rows, as_source, decimal)
+    columns = found_in(index.layout, rows.column_names, label, as_source)
+    computed = rows.column_names[len(names) :]
+    used = {own.place for own in columns.values()}.union(*(operands(s, names) for s in computed))
+    further = [name for place, name in enumerate(names) if place not in used and name != id]
+    check_known(index.layout, columns, further, label, is_typed=is_one)
     if not as_source:
-        rows = _in_plain_formats(columns, rows, label, decimal=decimal, date_order=date_order)
+        kinds = {rows.column_names[own.place]: column.cleaner for column, own in columns.items()}
+        # As in a build, the decimal mark is that of what SQL reads, and not of what it gives.
+        for part, mark in ((names, decimal), (computed, None)):
+            own_kinds = {name: kinds[name] for name in part if kinds.get(name) in _PLAIN}
+            rows = _in_plain_formats(rows, own_kinds, label, decimal=mark, date_order=date_order)
     found = index.matches(rows, top, as_source)
     if min_score:
         found = found.filter((pc.field("score") >= min_score) | (pc.field("rule") == "identifier"))
@@ -111,21 +123,24 @@ def _index(spec: Linkage | None, database: Database, schema: str | None, out: An
         spec = "linkwell.yml"
     if isinstance(spec, str | os.PathLike):
         spec = _spec_in(Path(spec), _stamp(spec))
-    if spec is not None and not isinstance(spec, Result):
-        spec = load_spec(spec)
-        database = database_of(spec) if database is None else database
-        schema = schema or spec.target_schema
-    if spec is not None and (isinstance(spec, Result) or is_in_memory(database)):
-        with opened(spec) as tables:
+    if isinstance(spec, Result):
+        files.check_outputs([out], inputs=[spec.database, *spec.spec.inputs])
+        with spec.opened() as tables:
             return _LATEST.index(tables.warehouse)
-    check_built(database)
-    files.check_outputs([out], inputs=[database])
+    loaded = None if spec is None else load_spec(spec)
+    if loaded:
+        database, schema = database_of(loaded, database), schema or loaded.target_schema
+    files.check_outputs([out], inputs=[database, *(loaded.inputs if loaded else ())])
+    if loaded and is_in_memory(database):
+        with opened(loaded, database) as tables:
+            return _LATEST.index(tables.warehouse)
+    check_built(database, loaded)
     # Opening a DuckDB file takes as long as a search, and an untouched one has nothing new.
     is_file = isinstance(database, str | os.PathLike) and _stamp(database)
     stamp = (is_file, _stamp(f"{os.fspath(database)}.wal"), schema) if is_file else None
     if index := _LATEST.stamped(stamp):
         return index
-    with located(None, database, schema, read_only=True) as warehouse:
+    with located(database, schema, read_only=True) as warehouse:
         return _LATEST.index(warehouse, stamp)
 
 
@@ -146,64 +161,13 @@ def _stamp(path: str | os.PathLike[str]) -> tuple[object, ...]:
 def _ids(rows: pa.Table, id: str | None, label: str) -> pa.Array:
     if id is None:
         return pa.array(np.arange(1, len(rows) + 1))
-    place = files.find_column(rows.column_names, id, label)
-    if place is None:
-        raise LinkwellError(
-            f'There is no column "{id}" in {label}. {suggestion(id, rows.schema.names)}'
-        )
-    return rows[place]
-
-
-def _check_spelled_alike(
-    records: list[Mapping[str, Any]], found: dict[Column, Found], layout: Layout, source: str | None
-) -> None:
-    """Refuse dictionaries of which some would lose a value to the others' key for it."""
-    names = list(dict.fromkeys(str(key) for record in records for key in record))
-    for keys in dict.fromkeys(tuple(map(str, record)) for record in records):
-        for column, own in known_in(layout, list(keys), "a record", source).items():
-            if column in found and (key := keys[own.place]) != (
-                usual := names[found[column].place]
-            ):
-                raise LinkwellError(
-                    f'Some records have the key "{usual}", and others "{key}". Use one for all.'
-                )
-
-
-def _check_known(
-    layout: Layout,
-    found: dict[Column, Found],
-    names: list[str],
-    id: str | None,
-    label: str,
-    is_typed: bool,
-) -> None:
-    """Refuse a key that was typed and is not used. A file may have further columns."""
-    places = {own.place for own in found.values()}
-    unknown = [
-        name
-        for place, name in enumerate(names)
-        if place not in places and name not in (id, "id", "", *layout.columns)
-    ]
-    if unknown and is_typed:
-        hint = suggestion(unknown[0], [column.name for column in read_columns(layout)])
-        raise LinkwellError(f'This linkage has no field "{unknown[0]}". {hint}')
-    main = layout.main_field
-    if unknown and main not in found and not any(i.parts[0] in found for i in layout.identifiers):
-        raise LinkwellError(
-            f'There is no column "{main.name}" in {label}. If it is one of {", ".join(unknown)}, '
-            "rename that. To search without it, leave those columns out."
-        )
+    return rows[files.require_column(rows.column_names, id, label)]
 
 
 def _in_plain_formats(
-    found: dict[Column, Found], rows: pa.Table, label: str, **formats: Any
+    rows: pa.Table, kinds: dict[str, str], label: str, **formats: Any
 ) -> pa.Table:
     """Rewrite numbers and dates, in the formats that the records themselves show."""
-    kinds = {
-        rows.column_names[own.place]: column.cleaner
-        for column, own in found.items()
-        if column.cleaner in _PLAIN
-    }
     plain = (pc.all(pc.match_substring_regex(rows[n], _PLAIN[k])).as_py() for n, k in kinds.items())
     if False not in plain:
         return rows

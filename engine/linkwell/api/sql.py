@@ -12,7 +12,7 @@ from linkwell.errors import LinkwellError
 from linkwell.files.inputs import contents, decode, explaining
 from linkwell.functions import host_of
 from linkwell.locating import located
-from linkwell.opening import is_in_memory
+from linkwell.opening import check_built, is_in_memory
 from linkwell.printing import shown
 from linkwell.spec import SpecLike, database_of, load_spec
 from linkwell.tabular import Tabular
@@ -78,17 +78,17 @@ def sql(
     if uninstall and (install or query):
         raise LinkwellError("Give --uninstall by itself.")
     if not (install or uninstall or (query and query.strip())):
-        raise LinkwellError(
-            "There is nothing to run. Give a query, a --file of them, or --install."
-        )
+        raise LinkwellError("There is nothing to run. Give a query, a .sql file, or --install.")
     loaded = None if spec is None else load_spec(spec)
-    if database is None and loaded is not None:
-        database = database_of(loaded)
+    if loaded:
+        database, schema = database_of(loaded, database), schema or loaded.target_schema
     if (install or uninstall) and is_in_memory(database):
         raise LinkwellError("There is no database to keep the functions in. Give --database.")
-    files.check_outputs([out], inputs=[file, database, spec])
+    if not (install or is_in_memory(database)):
+        check_built(database, loaded)
+    files.check_outputs([out], inputs=[file, database, *(loaded.inputs if loaded else ())])
     notes = []
-    with located(loaded, database, schema) as warehouse:
+    with located(database, schema) as warehouse:
         host = host_of(warehouse)
         if install:
             notes.append(host.install(python=python, python_path=python_path, grant=grant))

@@ -34,24 +34,25 @@ def check_traceable(run: "Build") -> None:
 
 
 def check_overrides(run: "Build") -> None:
-    """Stop if overrides would fall on other records than were meant, because rows have moved."""
-    named = {record for override in run.inputs.overrides for record in override[:2]}
-    if not (named and (query := renumbered(run))):
+    """Stop if overrides or labels would fall on other records than were meant, as rows moved."""
+    if run.inputs.labels is None or not (query := renumbered(run)):
         return
-    moves = [
-        f'\n  {source} "{row["old_id"]}" is '
-        + (f'now "{row["id"]}"' if row["id"] else "changed or gone")
-        for row in run.rows("builds/displaced", renumbered=query)
-        if (source := run.layout.numbered(row["source_no"]).name, row["old_id"]) in named
-    ]
+    overridden = {record for override in run.inputs.overrides for record in override[:2]}
+    moves, places = [], set()
+    for row in run.rows("builds/displaced", renumbered=query):
+        record = source, old_id = run.layout.numbered(row["source_no"]).name, row["old_id"]
+        today = f'now "{row["id"]}"' if row["id"] else "changed or gone"
+        moves.append(f'\n  {source} "{old_id}" is {today}')
+        places.add('the table "overrides"' if record in overridden else "the labels")
     if moves:
         more = len(moves) - _NAMED_RECORDS
         _stop(
             run,
-            "Overrides name records by IDs that they no longer have:"
+            "Overrides or labels name records by IDs that they no longer have:"
             + "".join(moves[:_NAMED_RECORDS])
             + (f"\n  and {more:,} more" if more > 0 else "")
-            + '\nCorrect the table "overrides". An `id` column keeps this from happening.',
+            + f"\nCorrect {' and '.join(sorted(places))}. "
+            + "An `id` column keeps this from happening.",
         )
 
 

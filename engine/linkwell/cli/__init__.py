@@ -5,6 +5,7 @@ Command modules import nothing heavy at their top, so that `--help` is instant.
 
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -17,6 +18,7 @@ from linkwell.cli.explain import explain
 from linkwell.cli.init import init
 from linkwell.cli.join import join
 from linkwell.cli.link import link
+from linkwell.cli.override import override
 from linkwell.cli.report import report
 from linkwell.cli.review import review
 from linkwell.cli.search import search
@@ -32,8 +34,9 @@ COMMANDS: list[Callable[..., None]] = [
     build,
     evaluate,
     explain,
-    report,
+    override,
     review,
+    report,
     clean,
     join,
     sweep,
@@ -45,6 +48,7 @@ COMMANDS: list[Callable[..., None]] = [
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
@@ -52,13 +56,28 @@ for command in COMMANDS:
     app.command()(command)
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"linkwell {version('linkwell')}")
+        raise typer.Exit
+
+
 @app.callback()
-def linkwell() -> None:
-    """Find the records that describe the same company or person, inside your database."""
+def linkwell(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find the records that describe the same company or person, inside your database.
+
+    Start with `linkwell demo`, then `linkwell link --help`.
+    """
 
 
 def main() -> None:
-    if sys.argv[1:] and "--help" not in sys.argv:
+    if sys.argv[1:] and not {"-h", "--help", "--version"} & {*sys.argv}:
         startup.collect_garbage_rarely()
         startup.spare_pandas()
     try:

@@ -4,41 +4,38 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import linkwell
 from linkwell.cli.options import DEFAULT_SPEC, DatabaseOption, SpecOption
 from linkwell.cli.progress import shown_progress
 
 
-def _flag(name: str, help: str) -> object:
-    return typer.Option(name, help=help)
-
-
 def build(
     spec: SpecOption = DEFAULT_SPEC,
     database: DatabaseOption = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also export the tables into this folder.")
+        Path | None, Option(metavar="DIR", help="Also export the tables into this folder.")
     ] = None,
     select: Annotated[
         str | None,
-        typer.Option(
+        Option(
             metavar="STAGE",
             help="Redo this stage, and stop without publishing. STAGE+ goes on to the end.",
         ),
     ] = None,
     full_refresh: Annotated[
-        bool, _flag("--full-refresh", "Redo every stage for all records, with the stored fit.")
+        bool,
+        Option("--full-refresh", help="Redo every stage for all records, with the stored fit."),
     ] = False,
-    retrain: Annotated[bool, _flag("--retrain", "Fit the models anew.")] = False,
-    force: Annotated[bool, _flag("--force", "Go on where a guard would stop.")] = False,
+    retrain: Annotated[bool, Option("--retrain", help="Fit the models anew.")] = False,
+    force: Annotated[bool, Option("--force", help="Go on where a guard would stop.")] = False,
     dry_run: Annotated[
-        bool, _flag("--dry-run", "Say what would run, and on how many pairs. Change nothing.")
+        bool, Option("--dry-run", help="Say what would run, and on how many pairs. Change nothing.")
     ] = False,
-    as_json: Annotated[bool, _flag("--json", "Print the counts and times as JSON.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the counts and times as JSON.")] = False,
 ) -> None:
-    """Link the sources of a spec, and publish the result in its schema.
+    """Link the sources of a spec, and publish the result.
 
     Only what has changed since the last build is redone, and entities keep their IDs. The exit
     code is 3 if a guard stopped the build, and 4 if another one is running.

@@ -12,7 +12,7 @@ from linkwell.errors import LinkwellError
 
 
 def clean(
-    file: Annotated[str, Argument(help="A file, or a table of --database.")],
+    file: Annotated[str, Argument(metavar="FILE", help="A file, or a table of --database.")],
     *,
     out: Annotated[Path, Option(metavar="FILE", help="Gets the cleaned rows, in their order.")],
     id: Annotated[
@@ -30,9 +30,11 @@ def clean(
         Option(metavar="URL", help="The DuckDB file or postgresql:// URL with the table."),
     ] = None,
 ) -> None:
-    """Standardise names, addresses, dates and numbers, and find legal forms.
+    """Standardise names, addresses, dates and numbers.
 
-    Example: linkwell clean firms.xlsx --id id --kind Firma=company_name --out firms_clean.csv
+    A company name also gives its legal form.
+
+    Example: linkwell clean suppliers.csv --id id --kind supplier=company_name --out clean.csv
     """
     kinds = {}
     for text in kind or ():

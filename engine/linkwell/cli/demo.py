@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import linkwell
 from linkwell.cli.progress import shown_progress
@@ -14,7 +14,7 @@ from linkwell.cli.progress import shown_progress
 def demo(
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Keep the registers, spec and report in this new folder."),
+        Option(metavar="DIR", help="Keep the registers, spec and report in this new folder."),
     ] = None,
 ) -> None:
     """Link a few generated company registers. Needs no file, network or server.

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import linkwell
 from linkwell.cli.options import DEFAULT_SPEC, DatabaseOption, SpecOption, TruthOption
@@ -15,12 +15,12 @@ def evaluate(
     truth: TruthOption = None,
     within: Annotated[
         float | None,
-        typer.Option(metavar="D", help="Count the pairs within this distance that blocking lost."),
+        Option(metavar="D", help="Count the pairs within this distance that blocking lost."),
     ] = None,
 ) -> None:
-    """Measure the published result: its models, its blocking and its rules.
+    """Measure the result: its models, its blocking and its rules.
 
-    Example: linkwell evaluate --truth truth.csv
+    Example: linkwell evaluate --truth checked.csv
     """
     with shown_progress() as progress:
         evaluation = linkwell.evaluate(

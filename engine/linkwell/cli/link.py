@@ -3,46 +3,54 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 import linkwell
-from linkwell.cli.corrections import Ignore, Map
+from linkwell.cli.options import IgnoreOption, MapOption
 from linkwell.cli.progress import shown_progress
 
 
 def link(
-    sources: Annotated[list[str], typer.Argument(metavar="FILE...")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    sources: Annotated[
+        list[str],
+        Argument(metavar="FILE", help="Files, or tables of --database. Each is a source."),
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],
     id: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN", help="What identifies a row. Default: the row number."),
+        Option(
+            metavar="[SOURCE.]COLUMN",
+            help="What identifies a row. Default: the row number. Repeatable.",
+        ),
     ] = None,
     reference: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A register to look each row up in, many to one."),
+        Option(metavar="FILE", help="A register to look each row up in, many to one."),
     ] = None,
-    ignore: Ignore = None,
-    map: Map = None,
+    ignore: IgnoreOption = None,
+    map: MapOption = None,
     decimal: Annotated[
         list[str] | None,
-        typer.Option(metavar="[SOURCE=]MARK", help="The decimal mark, if it is not clear: . or ,"),
+        Option(metavar="[SOURCE=]MARK", help="The decimal mark, if it is not clear: . or ,"),
     ] = None,
     date_order: Annotated[
         list[str] | None,
-        typer.Option(metavar="[SOURCE=]ORDER", help="dmy, mdy or ymd, if it is not clear."),
+        Option(metavar="[SOURCE=]ORDER", help="dmy, mdy or ymd, if it is not clear."),
     ] = None,
     labels: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Your labelled pairs: left_id, right_id and label."),
+        Option(metavar="FILE", help="Your labelled pairs: left_id, right_id and label."),
     ] = None,
     database: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="Work and publish here; FILE may then be a table."),
+        Option(
+            metavar="URL", help="Work and publish in this DuckDB file or URL. Default: in memory."
+        ),
     ] = None,
 ) -> None:
     """Link files with no spec, rules or labels. One file is de-duplicated.
 
-    Example: linkwell link crm.csv erp.xlsx --out linked
+    Example: linkwell link customers.csv suppliers.csv --id id --out linked
     """
     with shown_progress() as progress:
         result = linkwell.link(

@@ -3,36 +3,46 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 DEFAULT_SPEC = Path("linkwell.yml")
 
-SpecOption = Annotated[Path, typer.Option("--spec", metavar="FILE", help="The spec.")]
+SpecOption = Annotated[Path, Option("--spec", metavar="FILE", help="The spec.")]
 DatabaseOption = Annotated[
     str | None,
-    typer.Option("--database", metavar="URL", help="A DuckDB file or a URL. Default: the spec's."),
+    Option("--database", metavar="URL", help="A DuckDB file or a URL. Default: the spec's."),
 ]
 TruthOption = Annotated[
     Path | None,
-    typer.Option(
+    Option(
         "--truth", metavar="FILE", help="Score against this: source, id, entity; or labelled pairs."
     ),
 ]
 OptionalSpec = Annotated[
     Path | None,
-    typer.Option(
-        "--spec", metavar="FILE", help="The spec. Default: linkwell.yml, if there is one."
-    ),
+    Option("--spec", metavar="FILE", help="The spec. Default: linkwell.yml, if there is one."),
 ]
 SchemaOption = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Default: the spec's, or that of the only linkage."),
+    Option(metavar="NAME", help="Default: the spec's, or that of the only linkage."),
 ]
 DecimalOption = Annotated[
-    str | None, typer.Option(metavar="MARK", help="The decimal mark, where it is not clear: . or ,")
+    str | None, Option(metavar="MARK", help="The decimal mark, where it is not clear: . or ,")
 ]
 DateOrderOption = Annotated[
-    str | None, typer.Option(metavar="ORDER", help="dmy, mdy or ymd, where it is not clear.")
+    str | None, Option(metavar="ORDER", help="dmy, mdy or ymd, where it is not clear.")
+]
+IgnoreOption = Annotated[
+    list[str] | None,
+    Option(metavar="[SOURCE.]COLUMN", help="Do not compare this column. Repeatable."),
+]
+MapOption = Annotated[
+    list[str] | None,
+    Option(
+        metavar="A=B",
+        help="Columns A and B hold the same thing. With A=B+C, A holds what B and C hold together. "
+        "A=KIND sets a kind. Repeatable.",
+    ),
 ]
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import linkwell
 from linkwell.cli.options import DEFAULT_SPEC, DatabaseOption, SpecOption, TruthOption
@@ -13,15 +13,13 @@ from linkwell.cli.progress import shown_progress
 def report(
     spec: SpecOption = DEFAULT_SPEC,
     database: DatabaseOption = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
-        "report.html"
-    ),
+    out: Annotated[Path, Option(metavar="FILE", help="Where to write it.")] = Path("report.html"),
     truth: TruthOption = None,
     no_values: Annotated[
-        bool, typer.Option("--no-values", help="Leave out records' values and IDs, for sharing.")
+        bool, Option("--no-values", help="Leave out records' values and IDs, for sharing.")
     ] = False,
 ) -> None:
-    """Write a report on the published result: one HTML file that opens offline.
+    """Write a report on the result, as one HTML file.
 
     Example: linkwell report --out report.html --no-values
     """

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import linkwell
 from linkwell.cli.options import DEFAULT_SPEC, DatabaseOption, SpecOption
@@ -13,14 +13,12 @@ def review(
     spec: SpecOption = DEFAULT_SPEC,
     database: DatabaseOption = None,
     audit: Annotated[
-        bool, typer.Option("--audit", help="Judge a random sample of links, to measure precision.")
+        bool, Option("--audit", help="Judge a random sample of links, to measure precision.")
     ] = False,
     port: Annotated[
-        int, typer.Option(metavar="N", show_default=False, help="Default: any free port.")
+        int, Option(metavar="N", show_default=False, help="Default: any free port.")
     ] = 0,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Judge pairs in a browser. Verdicts become overrides, and labels for the model.
 

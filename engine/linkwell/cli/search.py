@@ -20,7 +20,7 @@ from linkwell.errors import LinkwellError
 
 def search(
     record: Annotated[
-        list[str], Argument(metavar="FIELD=VALUE...", help="One record, or a file of many.")
+        list[str], Argument(metavar="FIELD=VALUE", help="One record, or a file of many.")
     ],
     spec: OptionalSpec = None,
     database: DatabaseOption = None,
@@ -39,7 +39,7 @@ def search(
 ) -> None:
     """Find the entities that best match new records, without a build.
 
-    Example: linkwell search "name=Mueller Bau GmbH" city=Bonn
+    Example: linkwell search "name=Penine Cold Storage" city=Wakefield
     """
     from linkwell.printing import print_tables
 

@@ -12,10 +12,8 @@ from linkwell.cli.options import DatabaseOption, OptionalSpec, SchemaOption, usu
 
 def sql(
     query: Annotated[
-        str | None, Argument(help="Statements, or a .sql file, or - for standard input.")
-    ] = None,
-    file: Annotated[
-        Path | None, Option("--file", metavar="FILE", help="A file of statements.")
+        str | None,
+        Argument(metavar="SQL", help="Statements, or a .sql file, or - for standard input."),
     ] = None,
     spec: OptionalSpec = None,
     database: DatabaseOption = None,
@@ -44,9 +42,10 @@ def sql(
     """
     from linkwell.printing import print_tables
 
+    file = None
     if query == "-":
         query = sys.stdin.read()
-    elif query and not file and query.lower().endswith(".sql") and "\n" not in query:
+    elif query and query.lower().endswith(".sql") and "\n" not in query:
         file, query = Path(query), None
     result = linkwell.sql(
         query,

@@ -12,11 +12,18 @@ from linkwell.cli.options import DEFAULT_SPEC, DatabaseOption
 def worker(
     command: Annotated[
         list[str] | None,
-        Argument(help="After --, a command to serve. Without one, the worker runs until stopped."),
+        Argument(
+            metavar="COMMAND",
+            help="After --, a command to serve. Without one, the worker runs until stopped.",
+        ),
     ] = None,
     spec: Annotated[
         list[Path] | None,
-        Option("--spec", metavar="FILE", help="A spec that jobs may name. Repeatable."),
+        Option(
+            "--spec",
+            metavar="FILE",
+            help="A spec that jobs may name. Default: linkwell.yml. Repeatable.",
+        ),
     ] = None,
     database: DatabaseOption = None,
     schema: Annotated[
@@ -25,7 +32,7 @@ def worker(
 ) -> None:
     """Run the linkages that dbt queues on Postgres.
 
-    Example: linkwell worker --database postgresql://localhost/dwh -- dbt build
+    Example: linkwell worker --database "$LINKWELL_DATABASE" -- dbt build --target postgres
     """
     specs = spec or [DEFAULT_SPEC]
     raise Exit(linkwell.worker(specs, command or (), database=database, schema=schema))

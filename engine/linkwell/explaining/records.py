@@ -64,7 +64,7 @@ def by_key(tables: Tables, records: Iterable[int]) -> dict[int, Member]:
 
 def find(tables: Tables, *names: RecordName) -> list[Member]:
     """Return the named records, in order."""
-    wanted = [_parsed(tables.layout, name) for name in names]
+    wanted = [named(tables.layout, name) for name in names]
     numbers = {source.name: source.number for source in tables.layout.sources}
     ids = [(numbers[source], id) for source, id in wanted]
     found = {(member.source, member.id): member for member in members(tables, ids=ids)}
@@ -125,7 +125,8 @@ def _text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _parsed(layout: Layout, name: RecordName) -> tuple[str, str]:
+def named(layout: Layout, name: RecordName) -> tuple[str, str]:
+    """Return the source and the ID in a record's name."""
     sources = list(layout.spec.sources)
     if isinstance(name, tuple | list) and len(name) == 2:
         source, id = name

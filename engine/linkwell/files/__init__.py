@@ -1,7 +1,7 @@
 """Users' files and data frames, in and out."""
 
 from linkwell.files.inputs import Input, Options
-from linkwell.files.names import find_column
+from linkwell.files.names import find_column, require_column
 from linkwell.files.reading import Data, column_names, is_path, open_input, read
 from linkwell.files.values import composed
 from linkwell.files.writing import check_outputs, write, write_text
@@ -17,6 +17,7 @@ __all__ = [
     "is_path",
     "open_input",
     "read",
+    "require_column",
     "write",
     "write_text",
 ]

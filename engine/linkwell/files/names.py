@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from linkwell.errors import LinkwellError
+from linkwell.errors import LinkwellError, suggestion
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:
@@ -41,6 +41,14 @@ def find_column(names: Sequence[str], name: str, label: str) -> int | None:
         if places:
             return places[0]
     return None
+
+
+def require_column(names: Sequence[str], name: str, label: str) -> int:
+    """Like `find_column`, but a missing column is an error."""
+    place = find_column(names, name, label)
+    if place is None:
+        raise LinkwellError(f'{label} has no column "{name}". {suggestion(name, names)}')
+    return place
 
 
 def _as_in_header(name: str, place: int) -> str:

@@ -1,5 +1,6 @@
 """The one reader. Every value comes out as text, and an empty one as null."""
 
+import glob
 import os
 import re
 import sys
@@ -19,6 +20,7 @@ from linkwell.files.names import find_column
 Data: TypeAlias = str | os.PathLike[str] | Any
 """The path of a file, a glob, or a pandas, Polars or Arrow table."""
 
+_WILDCARD = re.compile(r"[*?\[]")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _UNREAD = (
     ".zip",
@@ -74,24 +76,45 @@ def is_workbook(path: Path) -> bool:
     return any(name.lower().endswith(_WORKBOOKS) for name in (path.name, path.name.split("#")[0]))
 
 
+def is_in_glob(file: Path, data: str | os.PathLike[str]) -> bool:
+    """Return whether `data` is a glob that reads this resolved path, or would once it exists."""
+    path = Path(data).expanduser()
+    if not _WILDCARD.search(str(path)) or os.path.exists(path):  # noqa: PTH110
+        return False
+    folder, pattern = _as_pattern(path)
+    whole = str(Path(glob.escape(str(folder.resolve())), pattern))
+    return file.match(whole) or file in map(Path.resolve, _found(folder, pattern))
+
+
 def _matching(path: Path) -> list[Path]:
     if path.is_dir():
         raise LinkwellError(f'{path} is a folder. Name a file, or several as in "{path}/*.csv".')
     if path.exists():
         return [path]
-    # The folders that exist are no part of the pattern, whatever characters their names hold.
-    folder = next(parent for parent in path.parents if parent.is_dir())
-    pattern = str(path.relative_to(folder))
-    if not re.search(r"[*?\[]", pattern):
+    folder, pattern = _as_pattern(path)
+    if not _WILDCARD.search(pattern):
         hint = suggestion(pattern, sorted(file.name for file in folder.iterdir()))
         raise LinkwellError(
             f"Cannot read {path}: no such file. {hint * hint.endswith('?')}".strip()
         )
-    # Excel and macOS leave files of their own beside the real ones.
-    found = [f for f in folder.glob(pattern) if f.is_file() and not f.name.startswith(("~$", "."))]
+    found = _found(folder, pattern)
     if not found:
         raise LinkwellError(f"Cannot read {path}: no file matches.")
-    return sorted(found)
+    return found
+
+
+def _as_pattern(path: Path) -> tuple[Path, str]:
+    # The folders that exist are no part of the pattern, whatever characters their names hold.
+    folder = next(parent for parent in path.parents if os.path.isdir(parent))  # noqa: PTH112
+    return folder, str(path.relative_to(folder))
+
+
+def _found(folder: Path, pattern: str) -> list[Path]:
+    # Unlike `Path.glob`, this takes any text for a pattern, and passes over hidden files.
+    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    # Excel leaves files of its own beside the real ones.
+    paths = (folder / name for name in names)
+    return sorted(path for path in paths if path.is_file() and not path.name.startswith("~$"))
 
 
 def _open_file(path: Path, options: Options) -> Input:

@@ -97,6 +97,11 @@ def composed(text: pa.ChunkedArray) -> pa.ChunkedArray:
     return _each(text, lambda value: unicodedata.normalize("NFC", value or ""))
 
 
+def padded(schema: pa.Schema) -> list[str]:
+    """Return the columns to whose values a database adds zeros, as in 2.0, when it makes text."""
+    return [f.name for f in schema if pa.types.is_floating(f.type) or pa.types.is_timestamp(f.type)]
+
+
 def without_midnight(times: pa.ChunkedArray) -> pa.ChunkedArray:
     """Return dates that were stored as times, as dates."""
     return pc.replace_substring_regex(times, r"^(\d{4}-\d\d-\d\d) 00:00:00$", r"\1")

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from linkwell.errors import LinkwellError
+from linkwell.files.reading import is_in_glob
 from linkwell.files.values import as_text, constant, texts
 from linkwell.files.xlsx import write_xlsx
 
@@ -72,8 +73,12 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
 
 def check_outputs(outputs: Iterable[Any], *, inputs: Iterable[Any]) -> None:
     """Refuse to write a file over an input, or over another output."""
-    taken = {_place(path) for path in inputs if isinstance(path, str | os.PathLike)}
+    paths = [path for path in inputs if isinstance(path, str | os.PathLike)]
+    taken = set(map(_place, paths))
     for path in filter(None, outputs):
+        for pattern in paths:
+            if is_in_glob(_place(path), pattern):
+                raise LinkwellError(f"{path} is among the inputs {pattern}. Write somewhere else.")
         if _place(path) in taken:
             raise LinkwellError(f"{path} is also an input or another output. Write to a new file.")
         if _place(path).is_dir():

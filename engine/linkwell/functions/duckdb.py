@@ -130,7 +130,7 @@ def _opener(connection: Any, schema: str | None) -> Opener:
     reader, latest, lock = side_connection(connection), Latest(), Lock()
 
     def opener() -> "Index":
-        with lock, located(None, reader, schema) as warehouse:
+        with lock, located(reader, schema) as warehouse:
             return latest.index(warehouse)
 
     return opener

@@ -111,6 +111,10 @@ def _resemblance(a: Column, b: Column) -> float:
     is_known = a.is_named or b.is_named or a.has_letters
     if a.role == b.role and a.role not in _VAGUE and is_known:
         return _SURE + values + names / 2
+    # `vat` is `VAT Number`, however few of its values the two share. `Company Number` is not.
+    shorter, longer = sorted((set(a.header), set(b.header)), key=len)
+    if a.role == b.role == "official" and shorter <= longer:
+        return _SURE + values
     kinds = {ROLES[a.role], ROLES[b.role]}
     if a.is_named and b.is_named and not {a.role, b.role} & _VAGUE:
         return 0.9 * values if len(kinds) > 1 else 0.2 + values / 2

@@ -32,7 +32,9 @@ def as_spec(plan: Plan, **settings: Any) -> Spec:
     for name, source in plan.sources.items():
         if not (source.input.file or source.input.table):
             contents["sources"][name]["data"] = source.input.data
-    return load_spec(contents)
+    spec = load_spec(contents)
+    spec._options = {"ground_truth.labels": "--labels"}
+    return spec
 
 
 def _contents(plan: Plan, folder: Path | None, **settings: Any) -> dict[str, Any]:

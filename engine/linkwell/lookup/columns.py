@@ -1,14 +1,14 @@
 """Which column of a new record holds which of the linkage's, and in whose codes and unit."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from linkwell import files
 from linkwell.errors import LinkwellError, suggestion
 from linkwell.spec import model
-from linkwell.spec.layout import Column, Field, Layout
+from linkwell.spec.layout import Column, Field, Layout, Source
 
 
 class Found(NamedTuple):
@@ -50,13 +50,14 @@ def known_in(
     layout: Layout, names: list[str], label: str, source: str | None
 ) -> dict[Column, Found]:
     """Find each column among `names`: as `source` has it, by its own name, or by any source's."""
-    if source is not None and source not in layout.spec.sources:
-        hint = suggestion(source, layout.spec.sources)
-        raise LinkwellError(f'This linkage has no source "{source}". {hint}')
-    mappings = layout.spec.sources[source].columns if source else {}
+    mappings = source_named(layout, source).spec.columns if source is not None else {}
     found = {}
     for column in read_columns(layout):
-        if (mapping := mappings.get(column.name)) and (own := _mapped(mapping, names, label)):
+        if source is None:
+            own = _computed_by_any(layout, column, names)
+        else:
+            own = _mapped(mapping, names, label) if (mapping := mappings.get(column.name)) else None
+        if own:
             found[column] = own
     taken = {own.place for own in found.values()}
     for column in read_columns(layout):
@@ -72,9 +73,69 @@ def known_in(
     return found
 
 
+def check_spelled_alike(
+    layout: Layout, records: list[Mapping[str, Any]], source: str | None
+) -> None:
+    """Refuse dictionaries of which some would lose a value to the others' key for it."""
+    names = list(dict.fromkeys(str(key) for record in records for key in record))
+    found = known_in(layout, names, "the records", source)
+    for keys in dict.fromkeys(tuple(map(str, record)) for record in records):
+        for column, own in known_in(layout, list(keys), "a record", source).items():
+            key = keys[own.place]
+            if column in found and key != (usual := names[found[column].place]):
+                raise LinkwellError(
+                    f'Some records have the key "{usual}", and others "{key}". Use one for all.'
+                )
+
+
+def check_known(
+    layout: Layout, found: Collection[Column], further: list[str], label: str, *, is_typed: bool
+) -> None:
+    """Refuse `further` keys, which nothing reads, if they were typed. A file may have such."""
+    unknown = [name for name in further if name not in ("id", "", *layout.columns)]
+    if unknown and is_typed:
+        hint = suggestion(unknown[0], [column.name for column in read_columns(layout)])
+        raise LinkwellError(f'This linkage has no field "{unknown[0]}". {hint}')
+    main = layout.main_field
+    if unknown and main not in found and not any(i.parts[0] in found for i in layout.identifiers):
+        raise LinkwellError(
+            f'There is no column "{main.name}" in {label}. If it is one of {", ".join(unknown)}, '
+            "rename that. To search without it, leave those columns out."
+        )
+
+
+def source_named(layout: Layout, name: str) -> Source:
+    """Return the source that the records are to be read as."""
+    if name not in layout.spec.sources:
+        hint = suggestion(name, layout.spec.sources)
+        raise LinkwellError(f'This linkage has no source "{name}". {hint}')
+    return layout.source(name, "sources")
+
+
 def _mapped(mapping: model.Mapping, names: list[str], label: str) -> Found | None:
-    place = files.find_column(names, mapping.column, label) if mapping.column else None
+    if mapping.column:
+        place = files.find_column(names, mapping.column, label)
+    else:
+        place = names.index(mapping.sql) if mapping.sql in names else None
     return None if place is None else Found(place, mapping.codes, mapping.unit)
+
+
+def _computed_by_any(layout: Layout, column: Column, names: list[str]) -> Found | None:
+    """Find what `with_computed` has added for a column."""
+    readings = {
+        source.name: own
+        for source in layout.sources
+        if (mapping := source.spec.columns.get(column.name))
+        and mapping.sql
+        and (own := _mapped(mapping, names, ""))
+    }
+    first = next(iter(readings.values()), None)
+    if any(own != first for own in readings.values()):
+        raise LinkwellError(
+            f'The sources {", ".join(readings)} make "{column.name}" from such columns in '
+            "different ways. Say which is meant with --as-source."
+        )
+    return first
 
 
 def _under_another_name(

@@ -11,6 +11,7 @@ from linkwell.errors import LinkwellError
 from linkwell.fit import Fit
 from linkwell.limits import MAX_MATCHES
 from linkwell.lookup.columns import found_in
+from linkwell.lookup.computing import with_computed
 from linkwell.lookup.keys import Key, keys_of
 from linkwell.lookup.newcomers import Newcomers
 from linkwell.run import Tables
@@ -58,8 +59,9 @@ class Index:
 
     def matches(self, records: pa.Table, top: int, source: str | None) -> pa.Table:
         """Return the best `top` entities for each row of text. `query` is its place, from 0."""
-        if not 1 <= top <= MAX_MATCHES:
-            raise LinkwellError(f"top must be from 1 to {MAX_MATCHES}, not {top}.")
+        if not (isinstance(top, int | np.integer) and 1 <= top <= MAX_MATCHES):
+            raise LinkwellError(f"top must be a whole number from 1 to {MAX_MATCHES}, not {top!r}.")
+        records = with_computed(self.layout, records, source)
         self._cover(records, source)
         starts = range(0, max(1, len(records)), _BATCH)
         work = partial(self._matches, records, top, source)
@@ -67,7 +69,8 @@ class Index:
 
     def score(self, left: pa.Table, right: pa.Table) -> pa.Array:
         """Return the score of the new records in each place."""
-        sides = [self._as_stored(self._newcomers.cleaned(side, None)) for side in (left, right)]
+        given = [with_computed(self.layout, side, None) for side in (left, right)]
+        sides = [self._as_stored(self._newcomers.cleaned(side, None)) for side in given]
         rows = _numbered(pa.concat_tables(sides), np.arange(2 * len(left)))
         places = np.arange(len(left), dtype=np.int32)
         return pa.array(_score(self._log_odds(rows, places, places + len(left))))

@@ -20,9 +20,9 @@ class Binding:
         self.relation = open_relation(layout.spec, key, spec, warehouse)
         self.used: set[int] = set()
         """The places of the relation's columns that any of this SQL reads."""
-        parts = [self._named(name, f"{key}.id") for name in spec.id]
+        parts = [self._key(name, f"{key}.id") for name in spec.id]
         self.id = render("sources/id", self._dialect, parts=parts)
-        self.period = self._named(spec.period, f"{key}.period") if spec.period else None
+        self.period = self._key(spec.period, f"{key}.period") if spec.period else None
         self.values: dict[Column, str] = {}
         for name, column in layout.columns.items():
             if mapping := spec.columns.get(name):
@@ -38,10 +38,15 @@ class Binding:
     def has(self, column: Column) -> bool:
         return column in self.values or any(column == aliased for aliased, _, _ in self.aliases)
 
+    def _place(self, name: str, key: str) -> int:
+        self.used.add(place := self.relation.require(name, key))
+        return place
+
+    def _key(self, name: str, key: str) -> str:
+        return self.relation.key(self._place(name, key), self._dialect)
+
     def _named(self, name: str, key: str) -> str:
-        place = self.relation.require(name, key)
-        self.used.add(place)
-        return str(macros(self._dialect).text(self.relation.column(place)))
+        return str(macros(self._dialect).text(self.relation.column(self._place(name, key))))
 
     def _mapped(self, mapping: model.Mapping, key: str) -> str:
         value = self._named(mapping.column, key) if mapping.column else self._sql(mapping, key)

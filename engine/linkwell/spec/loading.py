@@ -27,7 +27,7 @@ def load_spec(spec: SpecLike) -> Spec:
         return _validated(spec, "the spec")
     path = Path(spec)
     loaded = _validated(_read_yaml(path), str(path))
-    loaded._origin, loaded._folder = str(path), path.absolute().parent
+    loaded._file, loaded._folder = path, path.absolute().parent
     return loaded
 
 
@@ -46,16 +46,16 @@ def restore_spec(stored: str) -> Spec:
     return _validated(contents, "the stored spec")
 
 
-def database_of(spec: Spec) -> str | Path | None:
-    """Return the spec's database, with each ${NAME} read from the environment."""
+def database_of(spec: Spec, given: Any = None) -> Any:
+    """Return the `given` database, or else the spec's, with each ${NAME} from the environment."""
 
     def variable(found: re.Match[str]) -> str:
         if found[1] not in os.environ:
             raise spec.error("database", f"the environment variable {found[1]} is not set.")
         return os.environ[found[1]]
 
-    if spec.database is None:
-        return None
+    if given is not None or spec.database is None:
+        return given
     database = re.sub(r"\$\{(\w+)\}", variable, spec.database)
     is_address = re.search(r"://|=|^\w\w+:.*@|^:memory:$|^local\[", database)
     return database if is_address else spec.path(database)
@@ -96,7 +96,8 @@ def _read_yaml(path: Path) -> Any:
         return yaml.load(data, _Loader)
     except OSError as error:
         raise LinkwellError(
-            f"Cannot read the spec {path}: {error.strerror}. Name another with --spec."
+            f"Cannot read the spec {path}: {error.strerror}. "
+            "Name another with --spec, or write one with `linkwell init`."
         ) from None
     except yaml.MarkedYAMLError as error:
         # The error's own text quotes the line, which may hold a password.

@@ -210,12 +210,26 @@ class Spec(Part):
     guards: Guards = Guards()
     golden_records: Annotated[GoldenRecords, ShortFor("rule")] | None = None
 
-    _origin: str = "the spec"
+    _file: Path | None = None
     _folder: Path = Path()
+    _options: dict[str, str] = {}
+    """What errors call these keys, if the user gave them as options and never saw a spec."""
 
     @property
     def target_schema(self) -> str:
         return self.schema_name or self.name
+
+    @property
+    def file(self) -> Path | None:
+        """The file that it was read from, as the user named it."""
+        return self._file
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no output may replace: its own, and those of its sources and labels."""
+        read = (*self.sources.values(), self.ground_truth.labels)
+        paths = [self.path(rows.file) for rows in read if rows and rows.file]
+        return [*paths, self._file] if self._file else paths
 
     def path(self, relative: str | Path) -> Path:
         """Return where a path of the spec points."""
@@ -223,4 +237,5 @@ class Spec(Part):
 
     def error(self, key: str, problem: str) -> LinkwellError:
         """Return an error about one of the spec's keys."""
-        return LinkwellError(f"{self._origin}, {key}: {problem}")
+        place = self._options.get(key, f"{self._file or 'the spec'}, {key}")
+        return LinkwellError(f"{place}: {problem}")

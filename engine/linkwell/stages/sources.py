@@ -38,7 +38,8 @@ def _check_ids(run: Run, bindings: list[Binding]) -> None:
             where = relation.first_empty(source.spec.id)
             problem = f"the ID is empty in {bad['uses']:,} of the rows{where}. Every row needs one."
         elif source.spec.period:
-            problem = f'the ID "{bad["id"]}" is in {bad["uses"]:,} rows of period {bad["period"]}.'
+            period = f"of period {bad['period']}" if bad["period"] else "whose period is empty"
+            problem = f'the ID "{bad["id"]}" is in {bad["uses"]:,} rows {period}.'
         else:
             problem = (
                 f'the ID "{bad["id"]}" is in {bad["uses"]:,} rows. Name a column or several that '
