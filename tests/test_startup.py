@@ -13,9 +13,9 @@ try:
     main()
 except SystemExit as end:
     assert not end.code
-assert "pandas" not in sys.modules
+assert not {"pandas", "scipy.linalg", "soupsieve"} & sys.modules.keys()
 
-import pyarrow as pa
+import pyarrow as pa, scipy.linalg
 assert list(pa.table({"a": [1]}).to_pandas()["a"]) == [1]
 """
 COMPILING = """
@@ -28,10 +28,13 @@ print(render("join/all_links", "duckdb", tables=["t"]))
 
 
 @pytest.mark.parametrize("command", ["join --on name --within 1", "clean", "link"])
-def test_commands_leave_pandas_alone_until_it_is_needed(tmp_path, command):
+def test_commands_leave_libraries_alone_until_they_are_needed(tmp_path, command):
     (tmp_path / "a.csv").write_text("name,city\nLind AG,Bonn\nLind A.G.,Bonn\nRoth KG,Ulm\n")
     arguments = [*command.split(), "a.csv", "--out", "out" if command == "link" else "out.csv"]
-    subprocess.run([sys.executable, "-c", COMMAND, *arguments], cwd=tmp_path, check=True)
+    process = [sys.executable, "-c", COMMAND, *arguments]
+    done = subprocess.run(process, cwd=tmp_path, capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    assert "Warning" not in done.stderr
 
 
 def test_a_second_process_compiles_no_template(tmp_path):

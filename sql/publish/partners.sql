@@ -47,12 +47,17 @@ offers as (
     inner join uncompared using ({{ bond }})
 ),
 
+rated as (
+    select *, case when is_match then 2e6 else 0 end + coalesce(floor(score * 1e6 + 0.5), -1) as merit
+    from offers
+),
+
+{# The greatest merit is found first, so that only the ties are sorted. #}
 best as (
     select *
-    from offers
-    qualify row_number() over (
-        partition by id order by is_match desc, floor(score * 1e6 + 0.5) desc nulls last, partner_id
-    ) = 1
+    from rated
+    inner join (select id, max(merit) as merit from rated group by id) as greatest_merits using (id, merit)
+    qualify row_number() over (partition by id order by partner_id) = 1
 )
 
 select

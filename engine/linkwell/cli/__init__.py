@@ -78,8 +78,7 @@ def linkwell(
 
 def main() -> None:
     if sys.argv[1:] and not {"-h", "--help", "--version"} & {*sys.argv}:
-        startup.collect_garbage_rarely()
-        startup.spare_pandas()
+        startup.start()
     try:
         app(prog_name="linkwell")
     except (LinkwellError, OSError) as error:

@@ -3,29 +3,34 @@
 import atexit
 import gc
 import sys
+import warnings
+from traceback import walk_stack
+
+_UNUSED = {
+    "soupsieve": "bs4.css",  # Beautiful Soup only decodes text here.
+    "scipy.linalg": "numba.np.arraymath",  # It asks only on behalf of `np.correlate`.
+    "pandas": __name__,
+}
+"""Libraries that a module tries as it loads, and does well without. Others may import them."""
 
 
-def collect_garbage_rarely() -> None:
-    """Imports make most of our objects, and they live to the end: data is in Arrow and NumPy."""
-    gc.set_threshold(50_000)
+def start() -> None:
+    """Make the savings, before a command imports what it needs."""
+    # Imports make most of our objects, and they live to the end: data is in Arrow and NumPy.
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    sys.meta_path.insert(0, _WithoutUnused())
+    warnings.filterwarnings("ignore", "The soupsieve package")
 
-
-def spare_pandas() -> None:
-    """Keep pyarrow from importing pandas, only to ask whether a value is one of its types.
-
-    A command is never given a frame. pyarrow looks for pandas once, and again when it needs it.
-    """
     import pyarrow as pa
 
-    sys.meta_path.insert(0, finder := _WithoutPandas())
-    try:
-        pa.array([])
-    finally:
-        sys.meta_path.remove(finder)
+    # pyarrow looks for pandas at the first value that it converts, and again when it needs it.
+    pa.array([])
 
 
-class _WithoutPandas:
+class _WithoutUnused:
     def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
+        if name in _UNUSED:
+            callers = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe(1)))
+            if _UNUSED[name] in callers:
+                raise ModuleNotFoundError(name=name)

@@ -108,16 +108,11 @@ class Column:
 
     @cached_property
     def folded(self) -> pa.Array:
-        """Every value in lower case, without ASCII spaces and punctuation; empty if missing."""
-        offsets, data = _buffers(pc.utf8_lower(self.values))
-        is_kept = (data >= 128) | (data - ord("a") < 26) | (data - ord("0") < 10)
-        dropped_before = np.searchsorted(np.flatnonzero(~is_kept), offsets)
-        buffers = pa.py_buffer(offsets - dropped_before), pa.py_buffer(data[is_kept])
-        return pa.LargeStringArray.from_buffers(len(self.values), *buffers)
+        return _folded(self.values)
 
     def at(self, rows: Sequence[int]) -> list[str]:
         """Return the folded values of some rows."""
-        return list(self.folded.take(integers(rows)).to_pylist())
+        return list(_folded(self.values.take(integers(rows))).to_pylist())
 
     def rows_of(self, values: Sequence[str]) -> dict[str, list[int]]:
         """Return the rows in which each of these folded values stands."""
@@ -153,6 +148,15 @@ def columns_of(source: str, table: pa.Table) -> list[Column]:
         Column(source, name, array.take(order))
         for name, array in zip(table.column_names, arrays, strict=True)
     ]
+
+
+def _folded(values: pa.Array) -> pa.Array:
+    """Return every value in lower case, without ASCII spaces and punctuation; empty if missing."""
+    offsets, data = _buffers(pc.utf8_lower(values))
+    is_kept = (data >= 128) | (data - ord("a") < 26) | (data - ord("0") < 10)
+    dropped_before = np.searchsorted(np.flatnonzero(~is_kept), offsets)
+    buffers = pa.py_buffer(offsets - dropped_before), pa.py_buffer(data[is_kept])
+    return pa.LargeStringArray.from_buffers(len(values), *buffers)
 
 
 def _buffers(array: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
