@@ -1,8 +1,12 @@
 """Arguments for every SQL function, and the example's linkage."""
 
+import os
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pyarrow as pa
+import pytest
 
 import linkwell
 from linkwell.templates import literal
@@ -35,6 +39,15 @@ _PAIRS = {
     "number_difference": (["1.5", "x", None], ["-2", "1", "1"]),
     "date_difference": (["2020-03-01", "2020-02-30", None], ["2020-02-01"] * 3),
 }
+
+
+def dbt_python():
+    """An interpreter with dbt. Its pins clash with mypy's, so .ci/run gives it one of its own."""
+    if own := os.environ.get("LINKWELL_DBT_PYTHON"):
+        return own
+    if not find_spec("dbt_common"):
+        pytest.skip("dbt is not installed. Install linkwell[dbt], or set LINKWELL_DBT_PYTHON.")
+    return sys.executable
 
 
 def python_twins():

@@ -4,16 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 import psycopg
 import pytest
 
 import linkwell
-from sql_cases import EXAMPLES, rows
+from sql_cases import EXAMPLES, dbt_python, rows
 
 pytestmark = pytest.mark.slow
 
@@ -22,12 +20,7 @@ ROOT = EXAMPLES.parent
 
 @pytest.fixture(scope="module")
 def python():
-    """An interpreter with dbt. Its pins clash with mypy's, so .ci/run gives it one of its own."""
-    if own := os.environ.get("LINKWELL_DBT_PYTHON"):
-        return own
-    if not find_spec("dbt_common"):
-        pytest.skip("dbt is not installed. Install linkwell[dbt], or set LINKWELL_DBT_PYTHON.")
-    return sys.executable
+    return dbt_python()
 
 
 class Project:

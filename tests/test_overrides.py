@@ -106,3 +106,10 @@ def test_the_command_stores_and_removes_a_verdict(cli, tmp_path):
     for option, rows in (("--same", [(True,)]), ("--different", [(False,)]), ("--remove", [])):
         assert cli("override", "a:1", 2, option).returncode == 0
         assert stored.rows("same", "overrides") == rows
+
+
+def test_a_spec_that_names_the_wrong_schema_is_told_the_right_one(database):
+    linkage = Linkage(database, a={1: "alder"}, b={1: "birch"})
+    linkwell.build(linkage.spec | {"schema": "analytics_firms"}, database=database)
+    with pytest.raises(LinkwellError, match="one that has a result: analytics_firms"):
+        linkwell.override("a:1", "b:1", True, spec=linkage.spec, database=database)

@@ -1,7 +1,6 @@
 """docs/spec.md and the JSON Schema say what the model says."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -13,12 +12,12 @@ from linkwell.limits import MAX_IDENTIFIERS, MAX_SOURCES
 from linkwell.spec import load_spec
 from linkwell.spec.schema import json_schema
 from linkwell.synthetic.companies import company_registers
+from manual import LEAST_SPEC
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = (DOCS / "spec.md").read_text("utf-8")
 STORED = (DOCS / "linkwell.schema.json").read_text("utf-8")
 SCHEMA = json.loads(STORED)
-EXAMPLES = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)]
 
 
 def test_the_schema_is_current():
@@ -31,13 +30,6 @@ def test_every_key_and_limit_is_documented():
     keys = {key for part in (SCHEMA, *SCHEMA["$defs"].values()) for key in part["properties"]}
     assert {key for key in keys if f"`{key}`" not in PAGE} == set()
     assert f"{MAX_SOURCES} sources and {MAX_IDENTIFIERS} identifiers" in PAGE
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: next(iter(example)))
-def test_each_example_suits_the_schema_and_the_model(example):
-    spec = EXAMPLES[0] | example
-    Draft202012Validator(SCHEMA).validate(spec)
-    load_spec(spec)
 
 
 def test_a_saved_spec_suits_the_schema(tmp_path):
@@ -58,6 +50,6 @@ def test_a_saved_spec_suits_the_schema(tmp_path):
     ids=str,
 )
 def test_what_the_model_refuses_an_editor_marks(keys):
-    assert not Draft202012Validator(SCHEMA).is_valid(EXAMPLES[0] | keys)
+    assert not Draft202012Validator(SCHEMA).is_valid(LEAST_SPEC | keys)
     with pytest.raises(LinkwellError):
-        load_spec(EXAMPLES[0] | keys)
+        load_spec(LEAST_SPEC | keys)

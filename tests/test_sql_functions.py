@@ -1,8 +1,6 @@
 """The SQL functions, as a plain role and without PL/Python."""
 
 import shutil
-import subprocess
-import sys
 
 import duckdb
 import psycopg
@@ -14,7 +12,7 @@ from linkwell import LinkwellError
 from linkwell.fields import KINDS
 from linkwell.functions.kernels import KERNELS
 from linkwell.templates import literal
-from sql_cases import EXAMPLES, HOSTILE, SPEC, VALUES, called, python_twins, rows
+from sql_cases import HOSTILE, SPEC, VALUES, called, python_twins, rows
 
 
 @pytest.fixture(scope="module")
@@ -309,21 +307,6 @@ def test_the_command_runs_queries_and_files(cli, tmp_path):
     (tmp_path / "q.sql").write_bytes("select 1; select 'Köln;' as a -- end".encode("utf-16"))
     assert cli("sql", "q.sql", "--out", "a.csv").returncode == 0
     assert (tmp_path / "a.csv").read_text() == 'a\n"Köln;"\n'
-
-
-@pytest.mark.slow
-def test_the_example_script_and_queries(cli, tmp_path):
-    command = [sys.executable, EXAMPLES / "link_firms.py"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "Nordlicht Reederei AG" in printed
-    assert "A-03" in printed
-    shutil.copytree(SPEC.parent / "seeds", tmp_path / "seeds")
-    shutil.copy(SPEC, tmp_path)
-    assert cli("build").returncode == 0
-    ran = cli("sql", EXAMPLES / "queries.sql")
-    assert (ran.returncode, ran.stderr) == (0, "")
-    assert len(ran.stdout.split("\n\n")) == 6
-    assert '"Weinhaus Petrakis OHG"' in ran.stdout
 
 
 def test_a_mistyped_database_is_not_created(tmp_path):

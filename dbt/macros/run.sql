@@ -39,7 +39,8 @@
     {% if not linkwell._committed(workers) %}
         {% do exceptions.raise_compiler_error(
             'No worker in this database has a spec with the name "' ~ job.spec ~ '". '
-            ~ "Run dbt as `linkwell worker --spec FILE --database URL -- dbt build`."
+            ~ "Set `name: " ~ job.spec ~ "` in the spec, "
+            ~ "and run dbt as `linkwell worker --spec FILE --database URL -- dbt build`."
         ) %}
     {% endif %}
     {% set number = linkwell._committed(

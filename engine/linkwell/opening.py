@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 from linkwell.errors import LinkwellError
+from linkwell.functions import HOSTS
+from linkwell.locating import linkages
 from linkwell.result import Result
 from linkwell.run import Progress, Tables
 from linkwell.spec import Spec, SpecLike, database_of, load_spec
 from linkwell.state import State
 from linkwell.summary import Summary
-from linkwell.warehouses import Database, connect, is_new_file
+from linkwell.warehouses import Database, Warehouse, connect, is_new_file
 
 Linkage: TypeAlias = SpecLike | Result
 """A spec, whose published result is meant, or the result of a build."""
@@ -28,13 +30,27 @@ def opened(
         if not is_in_memory(database):
             check_built(database, spec)
             with connect(database, spec.target_schema, read_only=True) as warehouse:
-                yield Tables.published(warehouse)
+                yield published(warehouse)
             return
         from linkwell.api.build import build
 
         linkage = build(spec, progress=progress)
     with linkage.opened() as tables:
         yield tables
+
+
+def published(warehouse: Warehouse) -> Tables:
+    """Return the schema's published tables, or say where else the database has some."""
+    try:
+        return Tables.published(warehouse)
+    except LinkwellError as error:
+        # dbt chooses a linkage's schema, so building the spec's would make a second linkage.
+        found = linkages(warehouse) if warehouse.dialect in HOSTS else []
+        if not found or warehouse.schema in found:
+            raise
+        raise LinkwellError(
+            f"{error} Or set `schema` in the spec to one that has a result: {', '.join(found)}."
+        ) from None
 
 
 def is_in_memory(database: Database) -> bool:

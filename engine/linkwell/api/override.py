@@ -2,9 +2,8 @@
 
 from linkwell.errors import LinkwellError
 from linkwell.explaining.records import RecordName, find, named
-from linkwell.opening import check_built, kept_in
+from linkwell.opening import check_built, kept_in, published
 from linkwell.overrides import read_overrides, set_override
-from linkwell.run import Tables
 from linkwell.spec import SpecLike, load_spec
 from linkwell.spec.layout import Layout
 from linkwell.warehouses import Database, connect
@@ -44,7 +43,7 @@ def override(
                 raise LinkwellError('These two have no override. The table "overrides" has all.')
         elif not force:
             try:
-                find(Tables.published(warehouse), one, other)
+                find(published(warehouse), one, other)
             except LinkwellError as error:
                 raise LinkwellError(f"{error}\nTo store it all the same, use --force.") from None
         set_override(warehouse, one, other, same, reason)

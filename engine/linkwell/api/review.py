@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from linkwell.opening import Linkage, check_built, kept_in
+from linkwell.opening import Linkage, check_built, kept_in, published
 from linkwell.result import Result
 from linkwell.reviewing.reviewer import Queue, Reviewer
 from linkwell.reviewing.server import ReviewServer
@@ -36,7 +36,7 @@ def review(
     @contextmanager
     def opening() -> Iterator[Tables]:
         with connect(database, loaded.target_schema) as warehouse:
-            yield Tables.published(warehouse)
+            yield published(warehouse)
 
     queue: Queue = "audit" if audit else "teach"
     return ReviewServer(Reviewer(opening, queue), loaded.name, port)

@@ -51,11 +51,13 @@ def sweep(
     ] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="An SVG, PNG or PDF file.")] = None,
 ) -> None:
-    """Measure a join's precision and recall at every threshold, and print each linker's best.
+    """Measure a join's precision and recall at every threshold.
+
+    It prints each linker's best threshold.
 
     \b
     Example:
-      linkwell sweep births.csv deaths.csv --on forename,surname --id id \\
+      linkwell sweep births.csv deaths.csv --on forename,surname=last_name --id id \\
           --truth truth.csv --up-to 8 --linker auto --linker lsh:10,2 --plot sweep.svg
     """
     rows = linkwell.sweep(

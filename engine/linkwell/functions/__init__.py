@@ -1,4 +1,4 @@
-"""The functions that SQL can call. docs/sql.md lists them."""
+"""The functions that SQL can call. docs/functions.md lists them."""
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
