@@ -6,10 +6,10 @@ import sys
 import uuid
 
 import pytest
+from benchmarks.postgres_server import INSTALL_HINT, PostgresServer, find_binaries
 from hypothesis import settings
 
 from linkwell.warehouses import connect
-from postgres_server import INSTALL_HINT, PostgresServer, find_binaries
 from spark_server import spark_session
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -30,7 +30,7 @@ def postgres_server():
     binaries = find_binaries()
     if binaries is None:
         pytest.skip(INSTALL_HINT)
-    with PostgresServer(binaries) as server:
+    with PostgresServer(binaries, fsync="off") as server:
         yield server
 
 

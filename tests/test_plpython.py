@@ -1,11 +1,6 @@
 """The functions that a superuser installs on Postgres."""
 
-import importlib
 import json
-import os
-import shutil
-import stat
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -19,22 +14,9 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def python_path(postgres_server):
-    """Linkwell and its libraries, where the server's own user can read them."""
-    url = postgres_server.url("postgres")
-    if not rows("select 1 from pg_available_extensions where name = 'plpython3u'", url):
+    if not postgres_server.python_path:
         pytest.skip("PL/Python is not installed. On Debian it is postgresql-plpython3-VERSION.")
-    own = postgres_server.folder / "python"
-    for package in ("linkwell", "linkwell_udfs", "linkwell_sql", "linkwell_migrations"):
-        shutil.copytree(Path(importlib.import_module(package).__file__).parent, own / package)
-    if postgres_server.user:
-        # numba keeps its compiled kernels beside the source.
-        for path in own.rglob("*"):
-            os.chown(path, postgres_server.user, postgres_server.user)
-    libraries = Path(psycopg.__file__).parents[1]
-    is_open = all(folder.stat().st_mode & stat.S_IXOTH for folder in libraries.parents)
-    if postgres_server.user and not is_open:
-        libraries = shutil.copytree(libraries, postgres_server.folder / "libraries")
-    return [str(own), str(libraries)]
+    return postgres_server.python_path
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import splink.comparison_level_library as cll
 import splink.comparison_library as cl
 from splink import block_on
 
-from peer_splink.levels import (
+from benchmarks.peers.splink.levels import (
     Setup,
     contained,
     exact,

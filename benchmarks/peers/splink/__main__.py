@@ -1,6 +1,6 @@
 """Link CSV files with a set-up, and write `source`, `id` and `entity_id`.
 
-Example, in benchmarks/: python -m peer_splink cora citations.csv --out entities.csv
+Example: python -m benchmarks.peers.splink cora citations.csv --out entities.csv
 """
 
 import argparse
@@ -12,9 +12,9 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 from splink import DuckDBAPI, Linker, SettingsCreator
 
-from peer_splink import with_identifiers, without_labels
-from peer_splink.cleaning import MACROS
-from peer_splink.levels import Setup
+from benchmarks.peers.splink import with_identifiers, without_labels
+from benchmarks.peers.splink.cleaning import MACROS
+from benchmarks.peers.splink.levels import Setup
 
 SETUPS = without_labels.SETUPS | with_identifiers.SETUPS
 

@@ -1,0 +1,1 @@
+"""Other tools at their best, each as a process of its own."""
