@@ -127,3 +127,11 @@ def test_a_failed_kernel_leaves_the_connection_free(warehouse):
     is_stuck = following.is_alive()
     traceback.clear_frames(caught.tb)
     assert not is_stuck
+
+
+@pytest.mark.parametrize("autocommit", [True, False])
+def test_a_borrowed_session_has_the_settings_of_a_build_only_during_it(postgres_url, autocommit):
+    with psycopg.connect(postgres_url, autocommit=autocommit, options="-c jit=on") as connection:
+        with connect(connection, "linkage") as warehouse, warehouse.lock():
+            assert connection.execute("show jit").fetchone() == ("off",)
+        assert connection.execute("show jit").fetchone() == ("on",)

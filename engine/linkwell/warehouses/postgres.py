@@ -39,6 +39,7 @@ _COLUMN_TYPES = {pa.int8(): "int2"} | {_TYPES[name]: name for name in _TYPES if 
 _SESSION = """
     set client_encoding = 'UTF8'; set datestyle = 'ISO'; set standard_conforming_strings = on;
     set jit = off; set work_mem = '256MB'; set client_min_messages = warning"""
+_FOR_BUILDS = {"jit": "off", "work_mem": "256MB"}
 
 
 class Postgres(LocalWarehouse):
@@ -132,9 +133,15 @@ class Postgres(LocalWarehouse):
                 if time.monotonic() > deadline:
                     raise BusyError.in_schema(self.schema)
                 time.sleep(0.1)
+        # A borrowed session has our settings for as long as the build lasts.
+        current = ", ".join(f"current_setting('{name}') as {name}" for name in _FOR_BUILDS)
+        (before,) = self.read(f"select {current}").to_pylist()
         try:
+            self._set(_FOR_BUILDS, is_local=is_inside)
             yield
         finally:
+            with suppress(DatabaseError):
+                self._set(before, is_local=is_inside)
             if not is_inside:
                 with suppress(DatabaseError):
                     self._run(f"select pg_advisory_unlock{key}")
@@ -150,6 +157,10 @@ class Postgres(LocalWarehouse):
     def close(self) -> None:
         if self._owned:
             self.connection.close()
+
+    def _set(self, settings: dict[str, str], is_local: bool) -> None:
+        for name, value in settings.items():
+            self._run(f"set {'local ' * is_local}{name} = {literal(value)}")
 
     def _run(self, sql: str) -> list[psycopg.Column]:
         with _reported():
