@@ -12,6 +12,7 @@ import pytest
 import linkwell
 from linkwell.cli import COMMANDS
 from linkwell.cli.reference import reference
+from linkwell.fields import KINDS
 from linkwell.reviewing.server import ReviewServer
 from manual import blocks, run_page
 from sql_cases import dbt_python
@@ -92,9 +93,13 @@ def test_each_command_has_an_example_and_a_function(command):
     assert callable(getattr(linkwell, command.__name__))
 
 
-def test_the_reference_has_every_python_function():
+def test_the_reference_has_every_function():
     page = (DOCS / "functions.md").read_text("utf-8")
-    assert [name for name in dir(linkwell) if not re.search(rf"`(linkwell\.)?{name}\b", page)] == []
+    query = "select function_name from duckdb_functions() where function_name like 'linkwell%'"
+    in_sql = set(linkwell.sql(query).table[0].to_pylist())
+    names = {*dir(linkwell), *in_sql} - {f"linkwell_clean_{kind}" for kind in KINDS}
+    assert "linkwell_legal_form" in names
+    assert {name for name in names if not re.search(rf"[` ]{name}[`(]", page)} == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -121,7 +121,7 @@ def test_unknown_entities_are_not_one_entity(result, tmp_path):
 
 
 def test_before_any_build(registers, tmp_path):
-    with pytest.raises(LinkwellError, match="Run `linkwell build` first"):
+    with pytest.raises(LinkwellError, match="(?i)run `linkwell build` first"):
         linkwell.evaluate(registers.spec, database=tmp_path / "new.duckdb")
     assert not list(tmp_path.iterdir())
 
@@ -145,3 +145,14 @@ def test_held_out_pairs():
         above = [row for row in rows if row["name_score"] >= least]
         right = sum(row["weight"] for row in above if row["is_match"])
         assert precision == pytest.approx(right / sum(row["weight"] for row in above))
+
+
+def test_a_look_in_memory_leaves_the_specs_database_alone(tmp_path):
+    rows = pa.table({"id": [1, 2], "name": ["alder", "alder"]})
+    spec = {"name": "trees", "within": 0, "fields": {"name": "text"}}
+    spec |= {
+        "database": str(tmp_path / "kept.duckdb"),
+        "sources": {"a": {"data": rows, "id": "id"}},
+    }
+    assert "2 records" in str(linkwell.evaluate(spec, database=":memory:"))
+    assert list(tmp_path.iterdir()) == []

@@ -191,6 +191,10 @@ def test_a_sources_sql_is_applied():
     assert best({"first": "Tom", "name": "Ross", "pay": 9}, as_source="b") == tom
     both = pa.table({"First": ["Tom", "Ann"], "Name": ["Ross", "Ross"]})
     assert best(both, columns=("query_id", "id")) == [(1, "2"), (2, "1")]
+    assert best(both.slice(0, 0)) == []
+    assert best([{"first": "Tom", "name": "Ross"}, {"name": "Tom Ross"}]) == 2 * best(
+        {"name": "Tom Ross"}
+    )
     linkwell.register(result.database)
     in_sql = (
         "select id, score from linkwell_search({'first': 'Tom', 'name': 'Ross', 'pay': 9000}, 1)"

@@ -34,7 +34,7 @@ def opened(
             return
         from linkwell.api.build import build
 
-        linkage = build(spec, progress=progress)
+        linkage = build(spec, database=database, progress=progress)
     with linkage.opened() as tables:
         yield tables
 

@@ -109,7 +109,7 @@ def _kinds(rows: pa.Table, given: Mapping[str, str], label: str) -> dict[str, st
     if not rows.column_names:
         raise LinkwellError(f"{label} has no column to clean beside its IDs.")
     for name in rows.column_names:
-        _find(rows, name, label)
+        _find(rows, name, label)  # It refuses a name that the header has twice.
     for kind in given.values():
         if kind not in KINDS:
             raise LinkwellError(f'There is no kind "{kind}". {suggestion(kind, KINDS)}')

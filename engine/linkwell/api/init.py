@@ -39,7 +39,16 @@ def init(
     map: Maps = (),
     out: str | os.PathLike[str] | None = None,
 ) -> Draft:
-    """Infer a spec from files, frames or the tables of `database`, and save it as `out`."""
+    """Infer a spec, for you to edit and build.
+
+    Args:
+        sources: Files, frames or tables of `database`: one, a list, or a mapping from names.
+        database: Where the tables are, and where the spec is to publish.
+        id: The column that identifies a row. The default is a guess.
+        ignore: Columns not to compare, each as `COLUMN` or `SOURCE.COLUMN`.
+        map: Columns that correspond, as `A=B` or `A=B+C`, or a column's kind, as `A=KIND`.
+        out: A new file to save it as.
+    """
     if out and Path(out).exists():
         raise LinkwellError(f"{out} exists already. Delete it, or name another file with --out.")
     inputs = inference.open_inputs(sources, database)

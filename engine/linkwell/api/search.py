@@ -89,20 +89,21 @@ def search(
     if decimal:
         check_choice("decimal", decimal)
     files.check_outputs([out], inputs=[records])
-    is_one = isinstance(records, Mapping)
     label = str(records) if isinstance(records, str | os.PathLike) else "the records"
-    given: Any = [records] if is_one else records
+    is_typed = isinstance(records, Mapping)
+    given: Any = [records] if is_typed else records
     rows = records_table(given) if isinstance(given, list) else files.read(given)
     names, ids = rows.column_names, _ids(rows, id, label)
     index = _index(spec, database, schema, out)
+    layout = index.layout
     if isinstance(given, list):
-        check_spelled_alike(index.layout, given, as_source)
-    rows = with_computed(index.layout, rows, as_source, decimal)
-    columns = found_in(index.layout, rows.column_names, label, as_source)
+        check_spelled_alike(layout, given, as_source)
+    rows = with_computed(layout, rows, as_source, decimal)
+    columns = found_in(layout, rows.column_names, label, as_source)
     computed = rows.column_names[len(names) :]
     used = {own.place for own in columns.values()}.union(*(operands(s, names) for s in computed))
     further = [name for place, name in enumerate(names) if place not in used and name != id]
-    check_known(index.layout, columns, further, label, is_typed=is_one)
+    check_known(layout, columns, further, label, is_typed=is_typed)
     if not as_source:
         kinds = {rows.column_names[own.place]: column.cleaner for column, own in columns.items()}
         # As in a build, the decimal mark is that of what SQL reads, and not of what it gives.

@@ -24,9 +24,7 @@ def init(
     ] = None,
     ignore: IgnoreOption = None,
     map: MapOption = None,
-    out: Annotated[
-        Path, Option(metavar="FILE", help="The spec to write. It must be new.")
-    ] = DEFAULT_SPEC,
+    out: Annotated[Path, Option(metavar="FILE", help="The new spec.")] = DEFAULT_SPEC,
 ) -> None:
     """Infer a spec from files or tables, for you to edit and build.
 

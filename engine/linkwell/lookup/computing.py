@@ -3,6 +3,7 @@
 from contextlib import closing
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linkwell import files
 from linkwell.errors import LinkwellError
@@ -31,6 +32,10 @@ def with_computed(
             read = operands(mapping.sql, names)
             if read and (source or _is_meant(layout, column, names, read)):
                 values = _computed(own, column, mapping.sql, records, decimal)
+                place = files.find_column(names, column.name, "the records")
+                if not (source or place is None or mapping.codes or mapping.unit):
+                    # In one batch, some records may have the parts and others only the whole.
+                    values = pc.coalesce(values, records[place])
                 records = records.append_column(mapping.sql, values)
     return records
 
