@@ -5,12 +5,12 @@ import string
 
 import pytest
 
+from linkwell.binding import bind
 from linkwell.cleaning.learned import Learned
 from linkwell.cleaning.plan import Plan
 from linkwell.errors import LinkwellError
 from linkwell.run import Run
 from linkwell.spec import load_spec
-from linkwell.spec.binding import bind
 from linkwell.spec.layout import Layout
 from linkwell.stages.clean import clean, completeness
 from linkwell.stages.sources import load_sources

@@ -8,9 +8,9 @@ import pytest
 
 import linkwell
 from linkwell import LinkwellError, files
+from linkwell.binding import bind
 from linkwell.inference import kinds_of
 from linkwell.spec import load_spec
-from linkwell.spec.binding import bind
 from linkwell.spec.layout import Layout
 from linkwell.warehouses import connect
 

@@ -39,7 +39,7 @@ def read(tmp_path):
         path = tmp_path / name
         path.write_bytes(data if isinstance(data, bytes) else data.encode())
         table = files.read(path, Options(**options))
-        names = files.column_names(path, Options(**options))
+        names = files.open_input(path, Options(**options)).names
         assert table.column_names[: len(names)] == names
         return as_rows(table)
 

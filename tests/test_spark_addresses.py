@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from linkwell.api.init import saved_database
+from linkwell.api.opening import check_built
 from linkwell.errors import LinkwellError
-from linkwell.opening import check_built
 from linkwell.warehouses import connect
 
 

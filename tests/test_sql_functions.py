@@ -201,7 +201,7 @@ def test_postgres_grants_only_what_was_asked_for(postgres_server, postgres_url):
 
 
 def test_scores_are_those_of_the_build(registered):
-    from linkwell.opening import opened
+    from linkwell.api.opening import opened
 
     with opened(SPEC, registered) as tables:
         scores, members = tables.ref("scores"), tables.ref("members")

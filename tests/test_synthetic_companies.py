@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
+from linkwell.binding import bind
 from linkwell.spec import load_spec
-from linkwell.spec.binding import bind
 from linkwell.spec.layout import Layout
 from linkwell.synthetic.companies import SOURCES, company_registers
 from linkwell.warehouses import connect

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from linkwell.binding import bind
 from linkwell.learning.general import Sample
 from linkwell.learning.sampling import in_order, sample_of
 from linkwell.run import Run
-from linkwell.spec.binding import bind
 from linkwell.spec.layout import Layout
 from linkwell.spec.loading import restore_spec, store_spec
 from linkwell.stages.block import Effort, block

@@ -1,11 +1,12 @@
 """Users' verdicts on pairs of records, which outrank every rule and count as labels."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import pyarrow as pa
 
+from linkwell.chains import shortest_chain
 from linkwell.errors import LinkwellError
 from linkwell.labels import LABELLED
 from linkwell.spec.layout import Layout
@@ -151,17 +152,5 @@ def _named(layout: Layout, labels: pa.Table) -> Iterable[Override]:
 
 def _chain(overrides: list[Override], start: Record, end: Record) -> list[Override]:
     """Return the fewest overrides that together join two records."""
-    steps = defaultdict(list)
-    for override in overrides:
-        if override.same:
-            steps[override.left].append((override.right, override))
-            steps[override.right].append((override.left, override))
-    chains: dict[Record, list[Override]] = {start: []}
-    waiting = deque([start])
-    while end not in chains:
-        record = waiting.popleft()
-        for following, override in steps[record]:
-            if following not in chains:
-                chains[following] = [*chains[record], override]
-                waiting.append(following)
-    return chains[end]
+    steps = ((*ends, o) for o in overrides if o.same for ends in (o[:2], o[1::-1]))
+    return shortest_chain(steps, start, end)

@@ -71,11 +71,13 @@ def open_relation(spec: Spec, key: str, rows: model.Relation, warehouse: Warehou
     """Look up the columns of the rows that the spec gives at `key`."""
     try:
         subquery, label = warehouse.own_frame(rows.data), "the frame"
-        if rows.table or rows.query:
-            subquery, label = warehouse.subquery(_query(rows, warehouse.dialect)), "the query"
+        if rows.table:
+            subquery, label = table_subquery(rows.table, warehouse), rows.table
+        elif rows.query:
+            subquery, label = _query_subquery(rows.query, warehouse), "the query"
         if subquery:
             schema = warehouse.read(f"select * from {subquery} as source limit 0").schema
-            label = rows.table or label
+            label = label
             return Relation(spec, label, schema.names, subquery, padded=padded(schema))
         data = open_data(spec, rows)
         return Relation(spec, str(rows.file or "the frame"), data.names, data=data)
@@ -91,9 +93,14 @@ def open_data(spec: Spec, rows: model.Relation) -> files.Input:
     return files.open_input(spec.path(rows.file or "") if is_unread else rows.data, options)
 
 
-def _query(rows: model.Relation, dialect: str) -> str:
+def table_subquery(name: str, warehouse: Warehouse) -> str:
+    """Return the SQL to select from, for a table that the user has named."""
     from linkwell import fragments
 
-    if rows.table:
-        return fragments.table_query(rows.table, dialect)
-    return fragments.query(rows.query or "", dialect)
+    return warehouse.subquery(fragments.table_query(name, warehouse.dialect))
+
+
+def _query_subquery(query: str, warehouse: Warehouse) -> str:
+    from linkwell import fragments
+
+    return warehouse.subquery(fragments.query(query, warehouse.dialect))

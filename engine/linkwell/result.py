@@ -1,6 +1,5 @@
 """What a build returns."""
 
-import html
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -16,17 +15,17 @@ from linkwell.spec import Spec
 from linkwell.stages.publish import OUTPUTS
 from linkwell.state import State
 from linkwell.summary import Summary
+from linkwell.tabulation import Preformatted
 from linkwell.warehouses import Database, connect
 
 if TYPE_CHECKING:
-    from linkwell.explaining.entities import EntityExplanation
-    from linkwell.explaining.pairs import PairExplanation
+    from linkwell.explaining.asking import Explanation
     from linkwell.explaining.records import RecordName
 
 _HELD_RECORDS = 100_000
 
 
-class Result:
+class Result(Preformatted):
     """A published linkage. Its tables are Arrow tables, in a fixed order.
 
     A small result is read at once. A large one is read on first use, which must come before the
@@ -86,11 +85,11 @@ class Result:
         right: "RecordName | None" = None,
         *,
         entity: int | None = None,
-    ) -> "PairExplanation | EntityExplanation":
+    ) -> "Explanation":
         """Say why two records were linked or were not. See `linkwell.explain`."""
-        from linkwell.api.explain import explain
+        from linkwell.explaining.asking import explanation
 
-        return explain(left, right, spec=self, entity=entity)
+        return explanation(self.opened(), left, right, entity)
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write each table into a folder, as CSV, and report.html."""
@@ -123,9 +122,6 @@ class Result:
 
     def __repr__(self) -> str:
         return str(self.summary)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(str(self.summary))}</pre>"
 
     def _table(self, name: str) -> pa.Table:
         if name not in self._held:

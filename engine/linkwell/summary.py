@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from linkwell.run import Run
+from linkwell.run import Run, Tables
+from linkwell.state import State
 from linkwell_udfs.ranks import OUTCOMES, RULES
 
 Status = Literal["built", "updated", "skipped"]
@@ -78,6 +79,13 @@ class Summary(BaseModel):
             fitted_in=fitted_in,
             drift=drift,
         )
+
+    @classmethod
+    def published(cls, tables: Tables) -> Self:
+        """Return what the run that readers see said about itself."""
+        run = State(tables.warehouse).published_run()
+        assert run is not None
+        return cls.model_validate_json(run["summary"])
 
     @property
     def records(self) -> int:

@@ -4,16 +4,15 @@ import os
 from pathlib import Path
 from typing import TypedDict, Unpack, overload
 
-from linkwell.builds.exports import export_once
 from linkwell.builds.options import Options
+from linkwell.exports import export_once
 from linkwell.functions import refresh_functions
-from linkwell.opening import is_in_memory
 from linkwell.pipeline import run_pipeline
 from linkwell.result import Result, check_folder
 from linkwell.run import Progress
 from linkwell.spec import SpecLike, database_of, load_spec
 from linkwell.summary import Outline
-from linkwell.warehouses import Database, connect, is_new_file
+from linkwell.warehouses import Database, connect, is_in_memory, is_new_file
 
 
 class _Usual(TypedDict, total=False):

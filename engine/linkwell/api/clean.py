@@ -13,6 +13,7 @@ from linkwell.cleaning.doubts import advising_options, check_choice
 from linkwell.errors import LinkwellError, suggestion
 from linkwell.fields import KINDS
 from linkwell.inference import kinds_of
+from linkwell.relations import table_subquery
 from linkwell.run import Run
 from linkwell.spec import load_spec
 from linkwell.spec.layout import Layout
@@ -93,11 +94,8 @@ def clean(
 def _read(data: files.Data, database: Database) -> pa.Table:
     if database is None or not isinstance(data, str):
         return files.read(data)
-
-    from linkwell import fragments
-
     with connect(database, "linkwell", read_only=True) as warehouse:
-        table = warehouse.subquery(fragments.table_query(data, warehouse.dialect))
+        table = table_subquery(data, warehouse)
         return files.read(warehouse.read(f"select * from {table} as source"))
 
 

@@ -1,8 +1,8 @@
 """Measure how good a linkage is."""
 
 from linkwell import files
+from linkwell.api.opening import Linkage, opened
 from linkwell.evaluation.whole import Evaluation
-from linkwell.opening import Linkage, opened
 from linkwell.run import Progress
 from linkwell.warehouses import Database
 

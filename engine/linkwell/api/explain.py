@@ -1,10 +1,8 @@
 """Say why records were linked, or were not."""
 
-from linkwell.errors import LinkwellError
-from linkwell.explaining.entities import EntityExplanation
-from linkwell.explaining.pairs import PairExplanation
-from linkwell.explaining.records import RecordName, find
-from linkwell.opening import Linkage, opened
+from linkwell.api.opening import Linkage, opened
+from linkwell.explaining.asking import Explanation, explanation
+from linkwell.explaining.records import RecordName
 from linkwell.run import Progress
 from linkwell.warehouses import Database
 
@@ -17,7 +15,7 @@ def explain(
     spec: Linkage = "linkwell.yml",
     database: Database = None,
     progress: Progress | None = None,
-) -> PairExplanation | EntityExplanation:
+) -> Explanation:
     """Explain the decision on two records, or what holds together the entity of one.
 
     Args:
@@ -28,13 +26,4 @@ def explain(
         database: Takes the place of the spec's.
         progress: Is told each step, if a spec without a database has to be built first.
     """
-    names = [name for name in (left, right) if name is not None]
-    if bool(names) == (entity is not None):
-        raise LinkwellError("Give one or two records, each as SOURCE:ID, or else --entity.")
-    with opened(spec, database, progress) as tables:
-        if entity is not None:
-            return EntityExplanation.of(tables, int(entity))
-        one, *others = find(tables, *names)
-        if others:
-            return PairExplanation.of(tables, one, others[0])
-        return EntityExplanation.of(tables, one.entity_id)
+    return explanation(opened(spec, database, progress), left, right, entity)

@@ -13,7 +13,6 @@ from linkwell.api.build import build
 from linkwell.api.init import Maps, Names, listed, saved_database
 from linkwell.cleaning.doubts import advising_options
 from linkwell.errors import LinkwellError
-from linkwell.files.reading import is_workbook
 from linkwell.result import Result
 from linkwell.run import Progress
 from linkwell.spec import Spec
@@ -106,7 +105,7 @@ def _holding_rows(spec: Spec, inputs: list[inference.Input]) -> Iterator[None]:
 
 def _matched_name(source: inference.Input) -> str:
     name = re.sub(r'[\\/:*?"<>|\0]', "_", source.name)
-    return f"matched_{name}.{'xlsx' if source.file and is_workbook(source.file) else 'csv'}"
+    return f"matched_{name}.{'xlsx' if source.file and files.is_workbook(source.file) else 'csv'}"
 
 
 def _check_folder(folder: Path, matched: Iterable[Path], inputs: list[Any]) -> None:

@@ -1,8 +1,8 @@
 """Say that two records are, or are not, the same entity."""
 
+from linkwell.api.opening import check_built, kept_in, published
 from linkwell.errors import LinkwellError
 from linkwell.explaining.records import RecordName, find, named
-from linkwell.opening import check_built, kept_in, published
 from linkwell.overrides import read_overrides, set_override
 from linkwell.spec import SpecLike, load_spec
 from linkwell.spec.layout import Layout

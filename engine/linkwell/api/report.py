@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from linkwell import files
+from linkwell.api.opening import Linkage, opened
 from linkwell.errors import LinkwellError
-from linkwell.opening import Linkage, opened
 from linkwell.reporting.page import report_page
 from linkwell.run import Progress
 from linkwell.warehouses import Database

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from linkwell.opening import Linkage, check_built, kept_in, published
+from linkwell.api.opening import Linkage, check_built, kept_in, published
 from linkwell.result import Result
 from linkwell.reviewing.reviewer import Queue, Reviewer
 from linkwell.reviewing.server import ReviewServer

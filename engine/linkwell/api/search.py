@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 import linkwell
 from linkwell import files
+from linkwell.api.opening import Linkage, check_built, opened
 from linkwell.cleaning.doubts import check_choice
 from linkwell.errors import LinkwellError
 from linkwell.files.values import as_text
@@ -23,12 +24,11 @@ from linkwell.lookup.computing import operands, with_computed
 from linkwell.lookup.index import Index
 from linkwell.lookup.latest import Latest
 from linkwell.lookup.newcomers import records_table
-from linkwell.opening import Linkage, check_built, is_in_memory, opened
 from linkwell.printing import shown
 from linkwell.result import Result
 from linkwell.spec import Spec, database_of, load_spec
 from linkwell.tabular import Tabular
-from linkwell.warehouses import Database
+from linkwell.warehouses import Database, is_in_memory
 
 # Values that no convention reads in another way.
 _PLAIN = {

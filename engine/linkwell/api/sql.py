@@ -8,15 +8,15 @@ from pathlib import Path
 import pyarrow as pa
 
 from linkwell import files
+from linkwell.api.opening import check_built
 from linkwell.errors import LinkwellError
 from linkwell.files.inputs import contents, decode, explaining
 from linkwell.functions import host_of
 from linkwell.locating import located
-from linkwell.opening import check_built, is_in_memory
 from linkwell.printing import shown
 from linkwell.spec import SpecLike, database_of, load_spec
 from linkwell.tabular import Tabular
-from linkwell.warehouses import Database
+from linkwell.warehouses import Database, is_in_memory
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 import pyarrow as pa
 
 from linkwell import overrides
+from linkwell.binding import Binding, bind
 from linkwell.files.inputs import explaining
 from linkwell.labels import read_labels
 from linkwell.spec import Spec
-from linkwell.spec.binding import Binding, bind
 from linkwell.spec.layout import Layout
 from linkwell.templates import render
 from linkwell.warehouses import Warehouse

@@ -5,14 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from linkwell import files
 from linkwell.cleaning.doubts import AmbiguityError, by_majority, doubt
 from linkwell.relations import Relation
 from linkwell.run import Tables
 from linkwell.spec.layout import Column, Source
 from linkwell.templates import render
 from linkwell.warehouses import connect
-
-_TYPED_FILES = (".parquet", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True)
@@ -138,4 +137,4 @@ def _is_sql(source: Source, column: Column) -> bool:
 
 def _is_typed(source: Source) -> bool:
     """Whether the source can hold numbers as such, which become text with a point."""
-    return source.spec.file is None or source.spec.file.suffix.lower() in _TYPED_FILES
+    return source.spec.file is None or files.is_typed(source.spec.file)

@@ -9,7 +9,6 @@ from linkwell.evaluation.audit import Audit, latest_audit
 from linkwell.evaluation.blocking import Blocking, measure_blocking
 from linkwell.evaluation.held_out import HeldOut, judge_held_out
 from linkwell.evaluation.truth import TruthScore, score_truth, stored_truth
-from linkwell.opening import summary_of
 from linkwell.run import Tables
 from linkwell.stages.distance import Missed, missed_by_blocking
 from linkwell.summary import Summary
@@ -37,7 +36,7 @@ class Evaluation(Preformatted):
 
     @classmethod
     def of(cls, tables: Tables, truth: files.Data = None, within: float | None = None) -> Self:
-        summary = summary_of(tables)
+        summary = Summary.published(tables)
         sizes = tables.rows("evaluate/distinct_records")
         records = dict.fromkeys(range(len(tables.layout.sources)), 0)
         records |= {row["source_no"]: row["records"] for row in sizes}

@@ -1,9 +1,9 @@
 """The links that hold an entity together."""
 
-from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Self
 
+from linkwell.chains import shortest_chain
 from linkwell.errors import LinkwellError
 from linkwell.explaining.records import Member, captions, members
 from linkwell.run import Tables
@@ -61,18 +61,12 @@ class EntityExplanation(Preformatted):
 
     def path(self, start: Member, end: Member) -> list[Link]:
         """Return the holding links that lead from one record to another."""
-        neighbours = defaultdict(list)
-        for link in self.holding:
-            neighbours[link.left].append(link)
-            neighbours[link.right].append(Link(link.right, link.left, link.rule, link.score))
-        paths: dict[Member, list[Link]] = {start: []}
-        waiting = deque([start])
-        while waiting and end not in paths:
-            for link in neighbours[waiting.popleft()]:
-                if link.right not in paths:
-                    paths[link.right] = [*paths[link.left], link]
-                    waiting.append(link.right)
-        return paths.get(end, [])
+        both_ways = (
+            way
+            for link in self.holding
+            for way in (link, Link(link.right, link.left, link.rule, link.score))
+        )
+        return shortest_chain(((way.left, way.right, way) for way in both_ways), start, end)
 
     def __repr__(self) -> str:
         title = f"Entity {self.entity_id} has {counted(len(self.records), 'record')}."

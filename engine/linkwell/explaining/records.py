@@ -39,7 +39,6 @@ class Compared:
     name: str
     raw: tuple[list[str], list[str]]
     cleaned: tuple[list[str], list[str]]
-    is_identifier: bool = False
 
     @property
     def agrees(self) -> bool | None:
@@ -109,7 +108,7 @@ def side_by_side(tables: Tables, left: int, right: int) -> list[Compared]:
     for identifier in layout.identifiers:
         own = [part.raw for part in identifier.parts if part not in identifier.fields]
         written = values(raw, *(own or [part.raw for part in identifier.parts]))
-        compared.append(Compared(identifier.name, written, values(cleaned, identifier.clean), True))
+        compared.append(Compared(identifier.name, written, values(cleaned, identifier.clean)))
     return [row for row in compared if any(row.raw)]
 
 

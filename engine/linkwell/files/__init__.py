@@ -2,7 +2,8 @@
 
 from linkwell.files.inputs import Input, Options
 from linkwell.files.names import find_column, require_column
-from linkwell.files.reading import Data, column_names, is_path, open_input, read
+from linkwell.files.paths import is_path, is_typed, is_workbook
+from linkwell.files.reading import Data, open_input, read
 from linkwell.files.values import composed
 from linkwell.files.writing import check_outputs, write, write_text
 
@@ -11,10 +12,11 @@ __all__ = [
     "Input",
     "Options",
     "check_outputs",
-    "column_names",
     "composed",
     "find_column",
     "is_path",
+    "is_typed",
+    "is_workbook",
     "open_input",
     "read",
     "require_column",

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from linkwell.errors import LinkwellError
-from linkwell.files.reading import is_in_glob
+from linkwell.files.paths import PARQUET, is_in_glob
 from linkwell.files.values import as_text, constant, texts
 from linkwell.files.xlsx import write_xlsx
 
@@ -41,34 +41,26 @@ def write(
     name = path.name.lower()
     if name.endswith(_UNWRITTEN):
         raise LinkwellError(f"Cannot write {path}. End its name in .csv, .tsv, .xlsx or .parquet.")
-    try:
-        with _replacing(path) as file:
-            if name.endswith((".parquet", ".pq")):
-                from pyarrow.parquet import ParquetWriter
+    with _writing(path) as file:
+        if name.endswith(PARQUET):
+            from pyarrow.parquet import ParquetWriter
 
-                with ParquetWriter(file, schema) as writer:
-                    for batch in batches:
-                        writer.write(batch)
-            elif name.endswith(".xlsx"):
-                write_xlsx(file, schema.names, batches, str(path))
-            elif name.endswith(".gz"):
-                with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
-                    write_csv(packed, name.removesuffix(".gz"), schema.names, batches, ids)
-            else:
-                write_csv(file, name, schema.names, batches, ids)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise LinkwellError(f"Cannot write {path}: {error.strerror or error}.") from error
+            with ParquetWriter(file, schema) as writer:
+                for batch in batches:
+                    writer.write(batch)
+        elif name.endswith(".xlsx"):
+            write_xlsx(file, schema.names, batches, str(path))
+        elif name.endswith(".gz"):
+            with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
+                write_csv(packed, name.removesuffix(".gz"), schema.names, batches, ids)
+        else:
+            write_csv(file, name, schema.names, batches, ids)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     """Write a text as UTF-8."""
-    try:
-        with _replacing(Path(path).expanduser()) as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise LinkwellError(f"Cannot write {path}: {error.strerror or error}.") from error
+    with _writing(Path(path).expanduser()) as file:
+        file.write(text.encode())
 
 
 def check_outputs(outputs: Iterable[Any], *, inputs: Iterable[Any]) -> None:
@@ -93,13 +85,21 @@ def _place(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        # A pipe or device, such as /dev/stdout, must stay what it is.
+        is_special = path.exists() and not path.is_file()
+        with path.open("wb") if is_special else _replacing(path) as file:
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise LinkwellError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
     """Open a draft that takes the place of `path` if nothing goes wrong."""
-    if path.exists() and not path.is_file():
-        # A pipe or device, such as /dev/stdout, must stay what it is.
-        with path.open("wb") as file:
-            yield file
-        return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".linkwell-{uuid.uuid4().hex}")

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from linkwell import files
 from linkwell.errors import LinkwellError
+from linkwell.relations import table_subquery
 from linkwell.templates import render
 from linkwell.warehouses import Database, connect
 
@@ -99,10 +100,8 @@ def _opened(name: str, data: files.Data, database: Database) -> Input:
         file = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
         return Input(name, files.read(data), file=file, data=data)
 
-    from linkwell import fragments
-
     with connect(database, "linkwell", read_only=True) as warehouse:
-        table = warehouse.subquery(fragments.table_query(str(data), warehouse.dialect))
+        table = table_subquery(str(data), warehouse)
         names = warehouse.read(f"select * from {table} as source limit 0").column_names
         size = warehouse.read(f"select count(*) from {table} as source")[0][0].as_py()
         limit = _MOST_ROWS if size > _MOST_ROWS else None

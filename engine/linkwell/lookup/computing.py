@@ -6,12 +6,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linkwell import files
+from linkwell.binding import Binding
 from linkwell.errors import LinkwellError
 from linkwell.files.values import as_text
 from linkwell.lookup.columns import read_columns, source_named
 from linkwell.relations import ROW_NUMBER
 from linkwell.spec import load_spec
-from linkwell.spec.binding import Binding
 from linkwell.spec.layout import Column, Layout, Source
 from linkwell.warehouses.duckdb import DuckDB
 

@@ -43,9 +43,8 @@ def open_questions(tables: Tables) -> list[Question]:
     questions: list[Question] = []
     for (low, high), rows in groups.items():
         questions += _joins(rows) if low == high else [_gap(rows)]
-    return sorted(questions, key=lambda q: (-round(q.doubt * q.settled, 6), q[:2]))[
-        :_MOST_QUESTIONS
-    ]
+    questions.sort(key=lambda q: (-round(q.doubt * q.settled, 6), q[:2]))
+    return questions[:_MOST_QUESTIONS]
 
 
 def _gap(rows: Scored) -> Question:

@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from linkwell.errors import LinkwellError
 from linkwell.evaluation.audit import Audit
 from linkwell.explaining.records import Compared, find, side_by_side
-from linkwell.opening import summary_of
 from linkwell.overrides import Override, read_overrides, set_override
 from linkwell.reviewing.differences import marked
 from linkwell.reviewing.teaching import Pair, Teacher, Verdicts
 from linkwell.run import Tables
 from linkwell.state import State
+from linkwell.summary import Summary
 from linkwell.tabulation import counted
 
 Queue: TypeAlias = Literal["teach", "audit"]
@@ -99,7 +99,7 @@ class Reviewer:
         }
 
     def _next(self, tables: Tables, verdicts: list[dict[str, Any]]) -> Pair | None:
-        run = summary_of(tables).run
+        run = Summary.published(tables).run
         if run != self._run:
             if self.queue == "audit":
                 self._sample = tables.rows("review/audit", run=run, count=_AUDIT_SIZE)

@@ -1,8 +1,8 @@
 """Bring the sources into the linkage's schema, and give each record its key."""
 
+from linkwell.binding import Binding
 from linkwell.relations import ROW_NUMBER
 from linkwell.run import Run
-from linkwell.spec.binding import Binding
 
 
 def load_sources(run: Run, bindings: list[Binding]) -> None:

@@ -13,7 +13,7 @@ from linkwell.warehouses.protocol import Warehouse
 Database: TypeAlias = str | os.PathLike[str] | Any
 """A DuckDB file, a URL, or an open connection. None is a DuckDB in memory."""
 
-__all__ = ["Database", "Warehouse", "connect", "is_new_file"]
+__all__ = ["Database", "Warehouse", "connect", "is_in_memory", "is_new_file"]
 
 
 @contextmanager
@@ -21,6 +21,11 @@ def connect(database: Database, schema: str, *, read_only: bool = False) -> Iter
     """Open a warehouse that writes into `schema`. An open connection is only borrowed."""
     with closing(_open(database, schema, read_only)) as warehouse:
         yield warehouse
+
+
+def is_in_memory(database: Database) -> bool:
+    """Whether nothing in this database outlives its connection."""
+    return database is None or (isinstance(database, str) and database == ":memory:")
 
 
 def is_new_file(database: Database) -> bool:

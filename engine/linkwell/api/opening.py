@@ -11,9 +11,7 @@ from linkwell.locating import linkages
 from linkwell.result import Result
 from linkwell.run import Progress, Tables
 from linkwell.spec import Spec, SpecLike, database_of, load_spec
-from linkwell.state import State
-from linkwell.summary import Summary
-from linkwell.warehouses import Database, Warehouse, connect, is_new_file
+from linkwell.warehouses import Database, Warehouse, connect, is_in_memory, is_new_file
 
 Linkage: TypeAlias = SpecLike | Result
 """A spec, whose published result is meant, or the result of a build."""
@@ -53,11 +51,6 @@ def published(warehouse: Warehouse) -> Tables:
         ) from None
 
 
-def is_in_memory(database: Database) -> bool:
-    """Whether nothing in this database outlives its connection."""
-    return database is None or (isinstance(database, str) and database == ":memory:")
-
-
 def check_built(database: Database, spec: Spec | None) -> None:
     """Refuse a DuckDB file that does not exist, which connecting would create."""
     if is_new_file(database):
@@ -76,10 +69,3 @@ def kept_in(spec: Spec, database: Database, what: str) -> Database:
         problem = f"{what} are kept in a database. Name one, and run `linkwell build` first."
         raise spec.error("database", problem)
     return database
-
-
-def summary_of(tables: Tables) -> Summary:
-    """Return what the published run said about itself."""
-    run = State(tables.warehouse).published_run()
-    assert run is not None
-    return Summary.model_validate_json(run["summary"])
