@@ -121,7 +121,7 @@ def test_unknown_entities_are_not_one_entity(result, tmp_path):
 
 
 def test_before_any_build(registers, tmp_path):
-    with pytest.raises(LinkwellError, match="(?i)run `linkwell build` first"):
+    with pytest.raises(LinkwellError, match=r"(?i)run `linkwell build` first"):
         linkwell.evaluate(registers.spec, database=tmp_path / "new.duckdb")
     assert not list(tmp_path.iterdir())
 

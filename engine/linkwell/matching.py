@@ -13,6 +13,7 @@ from linkwell.files.values import constant, row_numbers
 from linkwell.relations import ROW_NUMBER, open_relation
 from linkwell.run import Tables
 from linkwell.spec import Spec
+from linkwell.spec.layout import Source
 from linkwell_udfs.ranks import OUTCOMES
 
 
@@ -27,11 +28,11 @@ class _Rows:
 
 def matched(tables: Tables, spec: Spec, source: str) -> Any:
     """Return the source as the kind of frame that it is, or as Arrow, with the columns added."""
-    tables.layout.source(source, "sources")
+    chosen = tables.layout.source(source, "sources")
     own = _rows(tables, spec, source)
     taken = {name.casefold() for name in own.texts.column_names}
     added = {}
-    for name, column in _added_columns(tables, spec, source, own):
+    for name, column in _added_columns(tables, spec, chosen, own):
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
@@ -40,25 +41,23 @@ def matched(tables: Tables, spec: Spec, source: str) -> Any:
 
 
 def _added_columns(
-    tables: Tables, spec: Spec, source: str, own: _Rows
+    tables: Tables, spec: Spec, source: Source, own: _Rows
 ) -> Iterator[tuple[str, Any]]:
-    by_name = {each.name: each for each in tables.layout.sources}
     linked = {frozenset(pair) for pair in tables.layout.linked}
     others = [
-        name
-        for name, each in by_name.items()
-        if name != source and {each.number, by_name[source].number} in linked
-    ]
-    for place, other in enumerate(others or [source]):
-        sides = {"own": by_name[source], "other": by_name[other]}
-        partners = tables.read("publish/partners", outcomes=OUTCOMES, **sides)
+        other
+        for other in tables.layout.sources
+        if other is not source and {other.number, source.number} in linked
+    ] or [source]
+    found = tables.read("publish/partners", outcomes=OUTCOMES, own=source, others=others)
+    yield "entity_id", found["entity_id"].take(_places(own.ids, found["id"]))
+    for other in others:
+        partners = found.filter(pc.equal(found["other_no"], other.number))
         partners = partners.take(_places(own.ids, partners["id"]))
-        if place == 0:
-            yield "entity_id", partners["entity_id"]
-        prefix, theirs = (
-            ("duplicate", own) if other == source else (other, _rows(tables, spec, other))
-        )
-        yield f"{prefix}_match", partners["verdict"]
+        is_own = other is source
+        prefix = "duplicate" if is_own else other.name
+        theirs = own if is_own else _rows(tables, spec, other.name)
+        yield f"{prefix}_match", partners["verdict"].fill_null("none")
         yield f"{prefix}_match_score", partners["score"]
         rows = _places(partners["partner_id"], theirs.ids)
         yield from ((f"{prefix}_{name}", column) for name, column in _taken(theirs, rows, own))

@@ -1,5 +1,6 @@
--- One row per record of source `own`, with its best partner in source `other`: a record of its
--- entity if there is one, and else its best candidate.
+-- One row per record of source `own` and each of the sources `others` in which it has a partner: a
+-- record of its entity if there is one, and else its best candidate. With none, it has one row.
+{% set is_alone = others == [own] %}
 with pairs as (
     select
         left_record,
@@ -21,28 +22,29 @@ own as (
 ),
 
 others as (
-    select * from {{ ref("clusters") }} where source_no = {{ other.number }}
+    select * from {{ ref("clusters") }} where source_no in ({{ others | map(attribute="number") | join(", ") }})
 ),
 
 {# Copies share a record, and a third source can join two records that were never compared. #}
-{% set bond = "record" if own == other else "cluster" %}
+{% set bond = "record" if is_alone else "cluster" %}
 uncompared as (
-    select {{ bond }}, min(id) as first_id, max(id) as last_id
+    select source_no as other_no, {{ bond }}, min(id) as first_id, max(id) as last_id
     from others
-    group by {{ bond }}
-    having count(*) > {{ 1 if own == other else 0 }}
+    group by source_no, {{ bond }}
+    having count(*) > {{ 1 if is_alone else 0 }}
 ),
 
 offers as (
     {% for near, far in (("left", "right"), ("right", "left")) %}
-    select own.id, others.id as partner_id, own.cluster = others.cluster as is_match, is_likely, score
+    select own.id, others.source_no as other_no, others.id as partner_id,
+        own.cluster = others.cluster as is_match, is_likely, score
     from pairs
     inner join own on {{ near }}_record = own.record
     inner join others on {{ far }}_record = others.record and others.is_first
     union all
     {% endfor %}
-    select id, case when id = first_id then last_id else first_id end, true, true,
-        cast({{ 1 if own == other else "null" }} as double)
+    select id, other_no, case when id = first_id then last_id else first_id end, true, true,
+        cast({{ 1 if is_alone else "null" }} as double)
     from own
     inner join uncompared using ({{ bond }})
 ),
@@ -56,14 +58,16 @@ rated as (
 best as (
     select *
     from rated
-    inner join (select id, max(merit) as merit from rated group by id) as greatest_merits using (id, merit)
-    qualify row_number() over (partition by id order by partner_id) = 1
+    inner join (select id, other_no, max(merit) as merit from rated group by id, other_no) as top_merits
+        using (id, other_no, merit)
+    qualify row_number() over (partition by id, other_no order by partner_id) = 1
 )
 
 select
     id,
     entity_id,
-    case when is_match then 'matched' when is_likely then 'ambiguous' else 'none' end as verdict,
+    other_no,
+    case when is_match then 'matched' when is_likely then 'ambiguous' end as verdict,
     floor(score * 1e4 + 0.5) / 1e4 as score,
     partner_id
 from own
