@@ -7,17 +7,21 @@ import pytest
 
 import linkwell
 from distance_oracle import ORACLES, all_distances, brute_force, values
-from linkwell.metric import in_memory, plans
+from linkwell.metric import hashing, in_memory, plans
 from linkwell.metric.samples import Sample
 
-METHODS = ["scan", "mtree", "partition"]
+METHODS = ["scan", "mtree", "partition", "hash"]
 
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
     """Make a few records call for the plans, and the many batches, that millions would."""
-    for name, cost in {"_STATEMENT": 2000, "_ROW": 5, "_PIECE": 1, "_CANDIDATE": 50}.items():
-        monkeypatch.setattr(plans, name, cost)
+    for method, prices in plans.PRICES.items():
+        dear_pairs = prices._replace(key=2000, row=5, piece=1, candidate=50, crossed=7)
+        monkeypatch.setitem(plans.PRICES, method, dear_pairs)
+    monkeypatch.setattr(hashing, "_BATCH", 32)
+    monkeypatch.setattr(hashing, "_HELD_PAIRS", 200)
+    monkeypatch.setattr("linkwell_udfs.metrics.records._PART", 32)
     for name in ("_SCAN_ROWS", "_SCAN_COLUMNS", "_TREE_QUERIES", "_WRITTEN_LINKS"):
         monkeypatch.setattr(in_memory, name, 32)
 

@@ -1,8 +1,10 @@
 """How `auto` picks a complete method. All give the same links, so only time is at stake."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from linkwell.metric.plans import Plan, Planner
+from linkwell.metric.plans import PRICES, Key, Planner
 from linkwell.metric.samples import Sample
 from linkwell.warehouses.local import LocalWarehouse
 
@@ -14,47 +16,93 @@ _TREE_PAIR = 0.3
 _TREE_COUNTED_PAIR = 15
 _PAIR_BY_ITSELF = 100
 _ROUTING_SHARE = 0.005
+_ROUND_SHARE = 0.03
+"""What a round for the nearest may cost, as a share of a scan. The tree costs about a tenth."""
+
 _MOST_IN_MEMORY = 5_000_000
 """Records. The M-tree and the scan hold about a kilobyte for each."""
+_MOST_HASHED_BYTES = 4e9
+_ENTRY_BYTES, _RECORD_BYTES, _VALUE_BYTES = 17, 18, 8
 
 
-def choose_within(sample: Sample, method: str, within: float) -> tuple[str, Plan | None]:
-    """Return the method for a threshold, with its plan if it is `partition`."""
+class Choice(NamedTuple):
+    """A complete method, with the keys of its plan if it has one."""
+
+    method: str
+    keys: list[Key] | None = None
+
+
+def choose_within(sample: Sample, method: str, within: float) -> Choice:
+    """Return the method for a threshold."""
     if method in ("scan", "mtree"):
-        return method, None
-    if method == "partition" or not _fits_in_memory(sample):
-        return "partition", Planner(sample, within).plan()
-    scan = sample.pairs * sample.nanoseconds
-    if scan < _TRIFLE:
-        return "scan", None
-    planner = Planner(sample, within)
-    tree = scan
-    if sample.metric.edited:
-        each = _TREE_PAIR + _ROUTING_SHARE * sample.nanoseconds
-        each += planner.share_signed() * _TREE_COUNTED_PAIR
-        records = sample.left.count + sample.right.count
-        tree = _LOADING_KERNELS + records * _TREE_RECORD + sample.pairs * each
-    if plan := planner.plan(ceiling=min(scan, tree)):
-        return "partition", plan
+        return Choice(method)
+    ceiling = np.inf
+    if method == "auto" and _fits_in_memory(sample):
+        if sample.scan_cost < _TRIFLE:
+            return Choice("scan")
+        ceiling = min(sample.scan_cost, _tree_cost(sample, within))
+    if choice := _planned(sample, method, within, ceiling):
+        return choice
     # A pair by itself costs many times what it does in a block, as the scan measures it.
     alone = _PAIR_BY_ITSELF * len(sample.fields) + 2 * sample.nanoseconds
-    return _scan_or_tree(sample, np.array([within]), 0.7 * sample.nanoseconds / alone), None
+    return Choice(_scan_or_tree(sample, np.array([within]), 0.7 * sample.nanoseconds / alone))
+
+
+def has_rounds(sample: Sample, method: str) -> bool:
+    """Whether a search for the nearest starts with joins at growing radii."""
+    is_dear = _ROUND_SHARE * sample.scan_cost > _TRIFLE or not _fits_in_memory(sample)
+    return method in PRICES or (method == "auto" and is_dear)
+
+
+def choose_round(sample: Sample, method: str, radius: float) -> Choice | None:
+    """Return the method for one of those joins, unless it is too dear for what it may save."""
+    has_rival = method == "auto" and _fits_in_memory(sample)
+    return _planned(
+        sample, method, radius, _ROUND_SHARE * sample.scan_cost if has_rival else np.inf
+    )
 
 
 def choose_nearest(sample: Sample, method: str) -> str:
-    """Return the method for the nearest records."""
-    if method != "auto":
+    """Return the method for the nearest of the records that no round has settled."""
+    if method not in ("auto", "hash"):
         return method
     if not _fits_in_memory(sample):
         return "partition"
-    if sample.pairs * sample.nanoseconds < 2 * _LOADING_KERNELS:
+    if sample.scan_cost < 2 * _LOADING_KERNELS + _TREE_RECORD * sample.right.count:
         return "scan"
     # The nearest of all records are much nearer than those of the sample, hence the leniency.
     return _scan_or_tree(sample, sample.distances.min(axis=1).astype(float), 0.2)
 
 
+def _planned(sample: Sample, method: str, within: float, ceiling: float) -> Choice | None:
+    def planned(method: str, ceiling: float) -> Choice | None:
+        plan = Planner(sample, within, method).plan(ceiling)
+        return plan and Choice(method, plan.keys)
+
+    if method != "auto":
+        return planned(method, ceiling)
+    if _room_for_entries(sample) < sample.right.count:
+        return planned("partition", ceiling)
+    if choice := planned("partition", min(ceiling, 2 * _LOADING_KERNELS)):
+        return choice
+    planner = Planner(sample, within, "hash")
+    if not (plan := planner.plan(ceiling - _LOADING_KERNELS)):
+        return None
+    if planner.right_entries(plan.keys) > _room_for_entries(sample):
+        return planned("partition", ceiling)
+    return Choice("hash", plan.keys)
+
+
+def _tree_cost(sample: Sample, within: float) -> float:
+    if not sample.metric.edited:
+        return np.inf
+    each = _TREE_PAIR + _ROUTING_SHARE * sample.nanoseconds
+    each += sample.share_signed(within) * _TREE_COUNTED_PAIR
+    return _LOADING_KERNELS + sample.records * _TREE_RECORD + sample.pairs * each
+
+
 def _scan_or_tree(sample: Sample, radii: np.ndarray, most_unbounded: float) -> str:
-    if sample.pairs * sample.nanoseconds < 2 * _LOADING_KERNELS:
+    if sample.scan_cost < 2 * _LOADING_KERNELS:
         return "scan"
     if sample.metric.edited and sample.share_unbounded(radii) > most_unbounded:
         return "scan"
@@ -62,5 +110,11 @@ def _scan_or_tree(sample: Sample, radii: np.ndarray, most_unbounded: float) -> s
 
 
 def _fits_in_memory(sample: Sample) -> bool:
-    records = sample.left.count + sample.right.count
-    return isinstance(sample.work.warehouse, LocalWarehouse) and records <= _MOST_IN_MEMORY
+    return isinstance(sample.work.warehouse, LocalWarehouse) and sample.records <= _MOST_IN_MEMORY
+
+
+def _room_for_entries(sample: Sample) -> float:
+    """Large tables stay in their database. For large files, `partition` would need as much."""
+    room = max(_MOST_HASHED_BYTES * _fits_in_memory(sample), 2 * sample.work.lent_bytes)
+    each = _RECORD_BYTES + sum(_VALUE_BYTES + length for length in sample.lengths)
+    return (room - each * sample.records) / _ENTRY_BYTES

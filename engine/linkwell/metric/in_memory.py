@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from linkwell.metric import search
 from linkwell.metric.nodes import Tree
+from linkwell.metric.search import Hits
 from linkwell.metric.workspace import LINKS, Side, Workspace, values_of
 from linkwell.warehouses.local import in_parallel
 from linkwell_udfs.arrays import Integers
@@ -35,29 +36,40 @@ def join_in_memory(
     right_records, points = (
         _read(work, metric, right, is_tree) if right else (left_records, queries)
     )
-    find: Callable[[Integers], search.Hits]
-    if is_tree:
-        tree = Tree(metric, points, _capacity(metric, points.size))
-        work.comparisons += tree.comparisons
+    tree = Tree(metric, points, _capacity(metric, points.size)) if is_tree else None
+    work.comparisons += tree.comparisons if tree else 0
 
-        def find(rows: Integers) -> search.Hits:
-            if within is None:
-                return search.nearest(tree, queries.take(rows), nearest or 1)
-            return search.within(tree, queries.take(rows), within, None if right else rows)
-    else:
+    def find(rows: Integers) -> Hits:
+        after = None if right else rows
+        if not tree:
+            hits = _scan(metric, queries.values(rows), points, within, nearest, after)
+        elif within is None:
+            hits = search.nearest(tree, queries.take(rows), nearest or 1)
+        else:
+            hits = search.within(tree, queries.take(rows), within, after)
+        return hits._replace(queries=rows[hits.queries])
 
-        def find(rows: Integers) -> search.Hits:
-            after = None if right else rows
-            return _scan(metric, queries.values(rows), points, within, nearest, after)
+    most = _TREE_QUERIES if is_tree else _SCAN_ROWS
+    return store_hits(work, left_records, right_records, find, most, links_each)
 
-    size = int(np.clip(_HELD_LINKS / links_each, 16, _TREE_QUERIES if is_tree else _SCAN_ROWS))
-    batches = np.split(np.arange(queries.size), range(size, queries.size, size))
+
+def store_hits(
+    work: Workspace,
+    left: Integers,
+    right: Integers,
+    find: Callable[[Integers], Hits],
+    most_rows: int,
+    links_each: float,
+) -> str:
+    """Store the links that `find` gives for batches of places among the `left` records."""
+    size = int(np.clip(_HELD_LINKS / links_each, 16, most_rows))
+    batches = np.split(np.arange(len(left)), range(size, len(left), size))
 
     def links() -> Iterator[pa.Table]:
         held = []
         for rows, hits in zip(batches, in_parallel(find, batches), strict=True):
             work.comparisons += hits.comparisons
-            pairs = [left_records[rows[hits.queries]], right_records[hits.records], hits.distances]
+            pairs = [left[hits.queries], right[hits.records], hits.distances]
             held.append(pa.table(pairs, schema=LINKS))
             if rows is batches[-1] or sum(map(len, held)) > _WRITTEN_LINKS:
                 yield pa.concat_tables(held)
@@ -69,7 +81,7 @@ def join_in_memory(
 def _read(
     work: Workspace, metric: RecordMetric, side: Side, sketched: bool
 ) -> tuple[Integers, Points]:
-    rows = work.read("values", records=side.table, fields=range(len(metric.measures)))
+    rows = work.values(side, len(metric.measures))
     return rows["record"].to_numpy(), metric.prepare(values_of(rows), sketched=sketched)
 
 
@@ -85,7 +97,7 @@ def _scan(
     within: float | None,
     nearest: int | None,
     after: Integers | None,
-) -> search.Hits:
+) -> Hits:
     """Measure every pair, a block at a time. With `after`, the queries are these of the points."""
     found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
     radii = np.full((queries.size, 1), np.inf if within is None else within)
@@ -109,4 +121,4 @@ def _scan(
         found.append((rows, columns + first, distances[rows, columns]))
     rows, records, distances = map(np.concatenate, zip(*found, strict=True))
     kept = (distances <= radii[rows, 0]) & np.isfinite(distances)
-    return search.Hits(rows[kept], records[kept], distances[kept], comparisons)
+    return Hits(rows[kept], records[kept], distances[kept], comparisons)

@@ -87,11 +87,11 @@ def load(
     for source in inputs:
         if source.subquery and not id:
             raise LinkwellError(f"{source.label} has no row numbers. Give --id COLUMN.")
-    # Both files are read at once, and each is let go as soon as it is stored.
+    # Both files are read at once, and one that the database copies is let go at once.
     rows = list(in_parallel(lambda plan: None if plan[0].subquery else _read(*plan), plans))
     tables = []
     for source, texts, own_id in plans:
-        tables.append(work.write(rows[0]) if source.data else _select(work, source, texts, own_id))
+        tables.append(work.lend(rows[0]) if source.data else _select(work, source, texts, own_id))
         del rows[0]
         pa.default_memory_pool().release_unused()
         if own_id:
@@ -105,7 +105,7 @@ def load(
         for name, measure in measures.items():
             if measure.expects:
                 _check_values(work, table, name, measure, f'{source.label}, column "{texts[name]}"')
-    sides = [Side(table, work.count(table)) for table in tables]
+    sides = [work.side(table) for table in tables]
     return sides[0], sides[1] if len(sides) > 1 else None
 
 

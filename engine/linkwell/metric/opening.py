@@ -49,5 +49,6 @@ def joining(
             # Links beyond what the records need go to disk, however many there are.
             (used,) = work.read("memory").to_pylist()
             limit = _MEMORY_PER_THREAD * used["threads"] + _MEMORY_PER_TABLE_BYTE * used["bytes"]
+            limit += work.lent_bytes
             warehouse.execute(f"set memory_limit = '{limit}B'")
         yield Join(work, request, *sides, condition)

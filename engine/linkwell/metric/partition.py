@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 import pyarrow as pa
 
-from linkwell.metric.plans import Cut, Plan
+from linkwell.metric.plans import Cut, Key
 from linkwell.metric.workspace import LINKS, Side, Workspace, values_of
 from linkwell_udfs.metrics import RecordMetric
 from linkwell_udfs.metrics.pieces import Cutter
@@ -14,12 +14,17 @@ _PIECES = pa.schema({"code": pa.int32(), "piece": pa.int64()})
 
 
 def partition(
-    work: Workspace, metric: RecordMetric, left: Side, right: Side | None, within: float, plan: Plan
+    work: Workspace,
+    metric: RecordMetric,
+    left: Side,
+    right: Side | None,
+    within: float,
+    keys: list[Key],
 ) -> str:
     """Store the pairs within the distance. Without a right side, the earlier record is left."""
     sides = (left, right or left)
-    coded_fields = {f for key in plan.keys for f in key.equal} | {
-        key.cut.field for key in plan.keys if key.cut
+    coded_fields = {f for key in keys for f in key.equal} | {
+        key.cut.field for key in keys if key.cut
     }
     varies = bool(metric.signed_grams(within))
     schema = pa.schema(
@@ -50,7 +55,7 @@ def partition(
             flips=None if varies else 2 * metric.fixed_allowance(within),
             is_self=right is None,
         )
-        for key in plan.keys
+        for key in keys
     ]
     work.drop(*{coded(side) for side in sides})
     candidates = work.select("distinct_pairs", tables=found)

@@ -1,4 +1,4 @@
-"""Planning the equi-joins of `partition`, so that no pair within the distance escapes them all.
+"""Planning the keys of `partition` and `hash`, so that no near pair escapes them all.
 
 Take a field. A pair either has it equal, which can go into a key, or differs in it, which uses up
 some of the distance. Ask the same of both cases with the next field, and once the distance is used
@@ -9,7 +9,7 @@ cheapest, so a poor sample costs time and never a pair.
 
 import dataclasses
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -19,22 +19,34 @@ from linkwell.metric.samples import Sample
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.metrics.pieces import Cutter, spread
 
-# Nanoseconds of processor time on DuckDB. Only their rough proportions matter.
-_STATEMENT = 5e6
-_ROW = 70
-_PIECE = 90
-_CANDIDATE = 15
-_CROSSED = 7
-_SORTED_ROW = 80
-_SORTED_CANDIDATE = 4
-"""Once both sides are sorted by key, the records of a block are in the processor's cache."""
-_FETCHED_VALUE = 130
 _NOISE = 10
 """So few sampled pairs tell nothing."""
 _MOST_CASES = 400
 _MOST_TO_MERGE = 30
 _FEW_VALUES = 100
+_HELD_CUTS = 64
 _FEW_PAIRS = 30_000
+
+
+class Prices(NamedTuple):
+    """Nanoseconds of processor time. Only their rough proportions matter."""
+
+    key: float
+    row: float
+    piece: float
+    candidate: float
+    crossed: float
+    """A candidate of the empty key."""
+    fetched_value: float
+    sorted_row: float = np.inf
+    sorted_candidate: float = 0
+    """Once both sides are sorted by key, the records of a block are in the processor's cache."""
+
+
+PRICES = {
+    "partition": Prices(5e6, 70, 90, 15, 7, 130, sorted_row=80, sorted_candidate=4),
+    "hash": Prices(5e5, 35, 45, 0.5, 0.5, 40),
+}
 
 
 class Cut(NamedTuple):
@@ -69,15 +81,19 @@ class Plan(NamedTuple):
 class Planner:
     """Finds a cheap plan for one distance."""
 
-    def __init__(self, sample: Sample, within: float) -> None:
+    def __init__(self, sample: Sample, within: float, method: str) -> None:
+        self._prices = PRICES[method]
         self._sample, self._metric = sample, sample.metric
         self._within = float(self._metric.loosened(within))
         self._signatures = [self._metric.signatures(side, within) for side in sample.values]
         self._counts = (sample.left.count, sample.right.count)
-        self._least = _STATEMENT + _ROW * sum(self._counts)
+        self._least = self._prices.key + self._prices.row * sum(self._counts)
         self._cases = 0
         self._costs = cache(self._estimate)
         self._cuts = cache(self._offered_cuts)
+        self._pieces = lru_cache(_HELD_CUTS)(
+            lambda cut, side: cut.cutter(sample.values[side][cut.field], side == 0)
+        )
 
     def plan(self, ceiling: float = np.inf) -> Plan | None:
         """Return the cheapest plan that was found, unless it costs more than the ceiling."""
@@ -89,10 +105,10 @@ class Planner:
             [Key(k.equal, k.cut, self._costs(k)[1] < self._costs(k)[0]) for k in keys], cost
         )
 
-    def share_signed(self) -> float:
-        """Return the share of all pairs that the signatures let through."""
-        left, right = (np.arange(min(len(bits), 300)) for bits, _ in self._signatures)
-        return float(self._may_link(left[:, None], right).mean())
+    def right_entries(self, keys: list[Key]) -> float:
+        """Estimate how many keys all right records have together."""
+        sampled = sum(len(self._keys(key, 1)[0]) for key in keys)
+        return sampled / len(self._sample.rows[1]) * self._counts[1]
 
     def _cover(
         self, equal: frozenset[int], differing: frozenset[int], rest: float, ceiling: float
@@ -139,7 +155,12 @@ class Planner:
         for cutter in self._metric.measures[field].cutters(reach, values[1]):
             few = values[0][:_FEW_VALUES]
             pieces = len(cutter(few, False)[0]) / len(few) * sum(self._counts)
-            offers.append((Cut(field, cutter), self._least + 2 * _STATEMENT + _PIECE * pieces))
+            offers.append(
+                (
+                    Cut(field, cutter),
+                    self._least + 2 * self._prices.key + self._prices.piece * pieces,
+                )
+            )
         return sorted(offers, key=lambda offer: offer[1])
 
     def _cost(self, key: Key) -> float:
@@ -150,7 +171,7 @@ class Planner:
         (left_rows, left), (right_rows, right) = (self._keys(key, side) for side in (0, 1))
         sizes = [len(bits) for bits, _ in self._signatures]
         rows = np.dot([len(left) / sizes[0], len(right) / sizes[1]], self._counts)
-        cost = self._least + (2 * _STATEMENT + _PIECE * rows if key.cut else 0)
+        cost = self._least + (2 * self._prices.key + self._prices.piece * rows if key.cut else 0)
         firsts = np.searchsorted(right, left)
         partners = np.searchsorted(right, left, "right") - firsts
         # The pairs of the first few records stand for all.
@@ -160,10 +181,10 @@ class Planner:
         candidates = totals[-1] * self._sample.pairs / (sizes[0] * sizes[1])
         cost += candidates * self._verifying(left_rows[few[owners]], right_rows[places])
         if not key.equal and not key.cut:
-            return cost + _CROSSED * candidates, np.inf
+            return cost + self._prices.crossed * candidates, np.inf
         return (
-            cost + _CANDIDATE * candidates,
-            cost + _SORTED_ROW * rows + _SORTED_CANDIDATE * candidates,
+            cost + self._prices.candidate * candidates,
+            cost + self._prices.sorted_row * rows + self._prices.sorted_candidate * candidates,
         )
 
     def _verifying(self, left: Integers, right: Integers) -> float:
@@ -173,7 +194,10 @@ class Planner:
             return 0
         some = passed[:: len(passed) // _FEW_VALUES + 1]
         in_vain = (self._sample.between(some >> 32, some & 0xFFFFFFFF) > self._within).mean()
-        each = _FETCHED_VALUE * (len(self._metric.weights) + 2) + 5 * self._sample.nanoseconds
+        each = (
+            self._prices.fetched_value * (len(self._metric.weights) + 2)
+            + 5 * self._sample.nanoseconds
+        )
         return float(each * in_vain * (len(passed) - _NOISE) / len(left))
 
     def _keys(self, key: Key, side: int) -> tuple[Integers, Integers]:
@@ -182,15 +206,13 @@ class Planner:
         keys = sum((codes[field] for field in key.equal), np.zeros_like(codes[0]))
         rows = np.arange(len(keys))
         if key.cut:
-            rows, pieces = key.cut.cutter(self._sample.values[side][key.cut.field], side == 0)
+            rows, pieces = self._pieces(key.cut, side)
             keys = keys[rows] + pieces
         order = np.argsort(keys)
         return rows[order], keys[order]
 
     def _may_link(self, left: Integers, right: Integers) -> np.ndarray:
-        (a, a_allows), (b, b_allows) = self._signatures
-        flipped = np.bitwise_count((a[left] ^ b[right]).view(np.uint64))
-        return np.asarray(flipped <= a_allows[left] + b_allows[right])
+        return self._signatures[0].take(left).are_near(self._signatures[1].take(right))
 
     def _merged(self, keys: list[Key]) -> Plan:
         """Replace keys by what they have in common, for as long as that is cheaper."""

@@ -14,7 +14,7 @@ from linkwell_udfs.metrics import RecordMetric
 On: TypeAlias = str | Sequence[str] | Mapping[str, str]
 """Columns, as "a,b=c", as ["a", "b=c"] or as {"a": "a", "b": "c"}."""
 
-COMPLETE = ("auto", "scan", "mtree", "partition")
+COMPLETE = ("auto", "scan", "mtree", "partition", "hash")
 INCOMPLETE = ("blocking", "neighbourhood", "lsh")
 CODES = ("soundex", "nysiis", "double_metaphone", "cologne")
 

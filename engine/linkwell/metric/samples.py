@@ -32,12 +32,17 @@ class Sample:
         """The number of all pairs of a left and a right record."""
         return self.left.count * self.right.count
 
+    @property
+    def records(self) -> int:
+        """The number of records on both sides."""
+        return self.left.count + self.right.count
+
     @cached_property
     def rows(self) -> list[pa.Table]:
         """The sampled rows of each side."""
         size = max(MEASURED, int(_RESOLUTION * self.pairs**0.25))
         return [
-            self.work.read("sample", records=side.table, fields=self.fields, size=size, salt=salt)
+            self.work.sample(side, len(self.fields), size, salt)
             for salt, side in enumerate((self.left, self.right))
         ]
 
@@ -66,20 +71,34 @@ class Sample:
     @cached_property
     def distances(self) -> Floats:
         """The distances between the first records of the two sides."""
-        left, right = (self.metric.prepare([v[:MEASURED] for v in side]) for side in self.values)
+        left, right = map(self.metric.prepare, self._measured)
         self.work.comparisons += left.size * right.size
         return self.metric.matrix(left, right)
 
     @cached_property
+    def lengths(self) -> list[float]:
+        """The mean length of each field."""
+        return [pc.mean(pc.utf8_length(values)).as_py() or 0 for values in self.values[1]]
+
+    @cached_property
     def nanoseconds(self) -> float:
         """Roughly what one distance costs when all pairs of a block are measured."""
-        lengths = (pc.mean(pc.utf8_length(values)).as_py() or 0 for values in self.values[1])
-        return sum(m.nanoseconds(n) for m, n in zip(self.metric.measures, lengths, strict=True))
+        measures = self.metric.measures
+        return sum(m.nanoseconds(n) for m, n in zip(measures, self.lengths, strict=True))
+
+    @property
+    def scan_cost(self) -> float:
+        """The nanoseconds that measuring every pair would take."""
+        return self.pairs * self.nanoseconds
 
     def between(self, left: Integers, right: Integers) -> Floats:
         """Return the distances of some pairs, given by their places in the sample."""
         self.work.comparisons += len(left)
         return self.metric.pairwise(self._points[0].values(left), self._points[1].values(right))
+
+    @property
+    def _measured(self) -> list[list[pa.Array]]:
+        return [[values[:MEASURED] for values in side] for side in self.values]
 
     @cached_property
     def _points(self) -> list[Points]:
@@ -92,11 +111,14 @@ class Sample:
         total = (self.left, self.right)[side].count
         return float((counts * (counts - 1)).sum() / max(1, math.perm(len(keys), 2)) * (total - 1))
 
+    def share_signed(self, within: float) -> float:
+        """Return the share of all pairs that the signatures let through."""
+        left, right = (self.metric.signatures(side, within) for side in self._measured)
+        return float(left.take(np.arange(len(left.bits))[:, None]).are_near(right).mean())
+
     def share_unbounded(self, radii: Floats) -> float:
         """Return the share of pairs that the M-tree's lower bounds leave to be measured."""
-        left, right = (
-            self.metric.prepare([v[:MEASURED] for v in side], sketched=True) for side in self.values
-        )
+        left, right = (self.metric.prepare(side, sketched=True) for side in self._measured)
         rows = np.arange(left.size)
         places, _ = self.metric.candidates(left, rows, np.resize(radii, left.size), right)
         return len(places) / (left.size * right.size)

@@ -1,5 +1,6 @@
 """Searching an M-tree. Queries go down in a batch, so Python's overhead is paid once a node."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,13 @@ class Hits(NamedTuple):
     records: Integers
     distances: Floats
     comparisons: int
+
+    @classmethod
+    def of(cls, parts: Iterable["Hits"]) -> "Hits":
+        """Return the hits of several searches together."""
+        *arrays, comparisons = zip(*parts, strict=True)
+        queries, records, distances = map(np.concatenate, arrays)
+        return cls(queries, records, distances, sum(comparisons))
 
 
 def within(tree: Tree, queries: Points, radius: float, after: Integers | None = None) -> Hits:

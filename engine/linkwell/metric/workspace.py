@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +30,14 @@ class Workspace:
         self.warehouse = warehouse
         self.comparisons = 0
         """Every distance between two records that was started."""
+        self._lent: dict[str, pa.Table] = {}
         self._tables: list[str] = []
+        self._loans = ExitStack()
+
+    @property
+    def lent_bytes(self) -> int:
+        """The size of the records that the database reads in this process's memory."""
+        return sum(rows.nbytes for rows in self._lent.values())
 
     def sql(self, template: str, /, **context: Any) -> str:
         """Render a template of sql/join/."""
@@ -44,9 +51,28 @@ class Workspace:
         """Return the result of a template."""
         return self.warehouse.read(self.sql(template, **context))
 
+    def values(self, side: Side, fields: int) -> pa.Table:
+        """Return `record` and the values of a side, in the order of its records."""
+        if side.table in self._lent:
+            return self._lent[side.table].select(["record", *(f"value_{f}" for f in range(fields))])
+        return self.read("values", records=side.table, fields=range(fields))
+
+    def sample(self, side: Side, fields: int, size: int, salt: int) -> pa.Table:
+        """Return `record` and the values of some records, in random order."""
+        context = {"records": side.table, "size": size, "salt": salt}
+        if side.table not in self._lent:
+            return self.read("sample", fields=range(fields), **context)
+        # The database would check the text of every row that it passes over.
+        records = self.read("sample", fields=[], **context)["record"].to_numpy()
+        return self.values(side, fields).take(records - 1)
+
     def count(self, relation: str) -> int:
         """Return the number of rows."""
         return int(self.warehouse.read(f"select count(*) from {relation} as counted")[0][0].as_py())
+
+    def side(self, table: str) -> Side:
+        """Return a table of records as a side."""
+        return Side(table, self.count(table))
 
     def select(self, template: str, /, **context: Any) -> str:
         """Store the result of a template."""
@@ -70,6 +96,14 @@ class Workspace:
 
         return self._make(make)
 
+    def lend(self, rows: pa.Table) -> str:
+        """Make records, numbered from 1, readable as a table. If possible, without a copy."""
+        name = _unique_name()
+        if not self._loans.enter_context(self.warehouse.borrow(name, rows)):
+            return self.write(rows)
+        self._lent[self.warehouse.table(name)] = rows
+        return self.warehouse.table(name)
+
     def drop(self, *tables: str) -> None:
         """Drop tables that were made here."""
         for table in tables:
@@ -78,7 +112,7 @@ class Workspace:
 
     def new_name(self) -> str:
         """Return a name for a table, which will be dropped at the end."""
-        name = f"linkwell_{uuid.uuid4().hex}"
+        name = _unique_name()
         self._tables.append(self.warehouse.table(name))
         return name
 
@@ -96,8 +130,12 @@ def workspace(warehouse: Warehouse) -> Iterator[Workspace]:
         yield work
     finally:
         # A failed transaction takes no statement. Its rollback will take our tables with it.
-        with suppress(DatabaseError):
+        with suppress(DatabaseError), work._loans:
             work.drop(*work._tables)
+
+
+def _unique_name() -> str:
+    return f"linkwell_{uuid.uuid4().hex}"
 
 
 def values_of(rows: pa.Table, prefix: str = "value_") -> list[pa.Array]:

@@ -77,11 +77,11 @@ class DuckDB(LocalWarehouse):
         self.execute(f"create {kind} {self.table(name)} as\n{query}")
 
     def write(self, name: str, rows: pa.Table | pa.RecordBatchReader) -> None:
-        with self._incoming(rows):
+        with self.borrow(_INCOMING, rows):
             self.create(name, f"from {_INCOMING}")
 
     def append(self, name: str, rows: pa.Table) -> None:
-        with self._incoming(rows):
+        with self.borrow(_INCOMING, rows):
             self.execute(f"insert into {self.table(name)} by name from {_INCOMING}")
 
     def read(self, query: str) -> pa.Table:
@@ -132,11 +132,14 @@ class DuckDB(LocalWarehouse):
             return self.connection.execute(query).fetchall()[0][0]
 
     @contextmanager
-    def _incoming(self, rows: pa.Table | pa.RecordBatchReader) -> Iterator[None]:
+    def borrow(self, name: str, rows: pa.Table | pa.RecordBatchReader) -> Iterator[bool]:
         with _reported():
-            self.connection.register(_INCOMING, rows)
-        yield
-        self.connection.unregister(_INCOMING)
+            self.connection.register(name, rows)
+        try:
+            yield True
+        finally:
+            with suppress(duckdb.Error):  # A failed transaction drops the view as it rolls back.
+                self.connection.unregister(name)
 
 
 @contextmanager

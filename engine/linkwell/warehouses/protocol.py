@@ -1,7 +1,7 @@
 """What a stage may ask of a database. All SQL given to it is in DuckDB's dialect."""
 
 from collections.abc import Callable, Generator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol, TypeAlias, TypeVar
 
 import pyarrow as pa
@@ -82,6 +82,10 @@ class Warehouse(Protocol):
 
     def write(self, name: str, rows: pa.Table | pa.RecordBatchReader) -> None:
         """Create a table from Arrow, whole or not at all."""
+
+    def borrow(self, name: str, rows: pa.Table) -> AbstractContextManager[bool]:
+        """Read Arrow in place, as a table of `temporary()`, for a block. False if it cannot."""
+        return nullcontext(False)
 
     def append(self, name: str, rows: pa.Table) -> None:
         """Add rows to a table, matching columns by name."""

@@ -84,7 +84,7 @@ def within_bounds(
         bits, radius = left_bits[rows[place]], radii[place]
         flips, near = 2 * int(min(radius / lightest, 64.0)), 0
         for other in range(width):
-            near += _bit_count(bits ^ right_bits[other]) <= flips
+            near += bit_count(bits ^ right_bits[other]) <= flips
         if not near:
             continue
         bounds[:] = 0
@@ -102,14 +102,14 @@ def within_bounds(
                 longer = max(length, right_lengths[field, other])
                 bounds[other] += weights[field] * (longer - shared[other])
         for other in range(width):
-            if bounds[other] <= radius and _bit_count(bits ^ right_bits[other]) <= flips:
+            if bounds[other] <= radius and bit_count(bits ^ right_bits[other]) <= flips:
                 cells[found] = place * width + other
                 found += 1
     return found
 
 
 @leaf
-def _bit_count(bits: np.uint64) -> int:
+def bit_count(bits: np.uint64) -> int:
     """LLVM knows this idiom, and uses the processor's instruction for it."""
     bits -= (bits >> np.uint64(1)) & _PAIRS
     bits = (bits & _NIBBLES) + ((bits >> np.uint64(2)) & _NIBBLES)

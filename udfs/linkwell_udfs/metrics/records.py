@@ -1,8 +1,8 @@
 """The distance between records: a weighted sum of metrics, one for each field."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkwell_udfs.arrays import Floats, Integers
+from linkwell_udfs.arrays import Flags, Floats, Integers
 from linkwell_udfs.metrics.edits import BINS, Levenshtein, character_counts, character_parities
 from linkwell_udfs.metrics.grams import Grams
 from linkwell_udfs.metrics.measure import Custom, Distances, Measure, Prepared
@@ -18,6 +18,24 @@ from linkwell_udfs.metrics.measure import Custom, Distances, Measure, Prepared
 DECIMALS = 12
 """Distances are rounded, so that 0.1 + 0.2 is within 0.3, and ties are ties."""
 _TOLERANCE = 1e-8
+_PART = 1 << 16
+"""Rows. So few keep the arrays in between in the processor's cache."""
+
+
+class Signatures(NamedTuple):
+    """Two records within the distance differ in no more bits than their allowances add up to."""
+
+    bits: Integers
+    allowances: NDArray[np.int16]
+
+    def take(self, rows: NDArray[Any]) -> "Signatures":
+        """Return the signatures of these rows."""
+        return Signatures(self.bits.take(rows), self.allowances.take(rows))
+
+    def are_near(self, others: "Signatures") -> Flags:
+        """Whether the records in each place may be within the distance."""
+        flipped = np.bitwise_count((self.bits ^ others.bits).view(np.uint64))
+        return np.asarray(flipped <= self.allowances + others.allowances)
 
 
 class Points(NamedTuple):
@@ -98,7 +116,8 @@ class RecordMetric:
         if not sketched or not self.edited:
             return Points(prepared, np.empty(0, np.uint64), np.empty((0, 0, BINS), np.uint8))
         counts = np.stack([character_counts(columns[field]) for field in self.edited], axis=1)
-        return Points(prepared, self._parities(columns), counts)
+        bits = (_rotated(character_parities(columns[field]), field) for field in self.edited)
+        return Points(prepared, reduce(np.bitwise_xor, bits), counts)
 
     def pairwise(self, left: Points, right: Points) -> Distances:
         """Return the distance between the records in each place."""
@@ -115,7 +134,10 @@ class RecordMetric:
         )
 
     def between(self, left: Sequence[pa.Array], right: Sequence[pa.Array]) -> Distances:
-        """Like `pairwise`, for records that are not prepared. Equal values cost next to nothing."""
+        """Like `pairwise`, for records that are not prepared. Equal values cost next to nothing.
+
+        A field is text on both sides, or places in one dictionary that the sides share.
+        """
         return self._sum(map(_between, self.measures, left, right))
 
     def candidates(
@@ -134,38 +156,45 @@ class RecordMetric:
         found = within_bounds(*queries, *records, weights, weights.min(), cells)
         return np.divmod(cells[:found], right.size)
 
-    def signatures(self, columns: Sequence[pa.Array], within: float) -> tuple[Integers, Integers]:
-        """Return 64 bits and an allowance for each record.
-
-        Two records within the distance differ in no more bits than their allowances add up to.
-        """
-        bits = self._parities(columns)
-        allowances = np.full(len(bits), self.fixed_allowance(within))
-        for field, measure, reach in self.signed_grams(within):
-            more, flips = measure.parities(columns[field], reach)
-            bits ^= _rotated(more, field)
-            allowances += flips
-        return bits.view(np.int64), np.minimum(allowances, 64)
+    def signatures(self, columns: Sequence[pa.Array], within: float) -> Signatures:
+        """Return 64 bits and an allowance for each record. A dictionary is signed only once."""
+        bits = np.zeros(len(columns[0]), np.int64)
+        allowances = np.full(len(bits), self.fixed_allowance(within), np.int16)
+        for field in (*self.edited, *self.signed_grams(within)):
+            values = columns[field]
+            is_coded = isinstance(values, pa.DictionaryArray)
+            texts = values.dictionary if is_coded else values
+            parts = (self._sign(field, texts[part], within) for part in _parts(len(texts)))
+            own = Signatures(*map(np.concatenate, zip(*parts, strict=True)))
+            for part in _parts(len(bits)):
+                rows = values.indices[part].to_numpy() if is_coded else part
+                bits[part] ^= own.bits[rows]
+                if field not in self.edited:
+                    allowances[part] = np.minimum(allowances[part] + own.allowances[rows], 64)
+        return Signatures(bits, allowances)
 
     def fixed_allowance(self, within: float) -> int:
         """Return the part of every record's allowance that is for edits."""
-        reaches = (self.loosened(within) / self.weights[field] for field in self.edited)
-        return int(min(max(reaches, default=0), 64))
+        return int(min(max((self._reach(field, within) for field in self.edited), default=0), 64))
 
-    def signed_grams(self, within: float) -> list[tuple[int, Grams, float]]:
+    def signed_grams(self, within: float) -> list[int]:
         """Return the fields whose grams tell more than they add to the allowance."""
-        reaches = self.loosened(within) / np.array(self.weights)
         return [
-            (field, measure, reaches[field])
+            field
             for field, measure in enumerate(self.measures)
-            if isinstance(measure, Grams) and measure.unshared(reaches[field]) < 0.7
+            if isinstance(measure, Grams) and measure.unshared(self._reach(field, within)) < 0.7
         ]
 
-    def _parities(self, columns: Sequence[pa.Array]) -> NDArray[np.uint64]:
-        bits = np.zeros(len(columns[0]), np.uint64)
-        for field in self.edited:
-            bits ^= _rotated(character_parities(columns[field]), field)
-        return bits
+    def _sign(self, field: int, values: pa.Array, within: float) -> Signatures:
+        measure = self.measures[field]
+        if isinstance(measure, Grams):
+            bits, flips = measure.parities(values, self._reach(field, within))
+        else:
+            bits, flips = character_parities(values), np.zeros(len(values), np.int64)
+        return Signatures(_rotated(bits, field).view(np.int64), flips.clip(max=64).astype(np.int16))
+
+    def _reach(self, field: int, within: float) -> float:
+        return float(self.loosened(within) / self.weights[field])
 
     def _sum(self, terms: Iterable[Distances]) -> Distances:
         total: Any = 0
@@ -175,11 +204,19 @@ class RecordMetric:
 
 
 def _between(measure: Measure, left: pa.Array, right: pa.Array) -> Distances:
-    differs = pc.not_equal(left, right).fill_null(True)
-    found = measure.pairwise(*(measure.prepare(side.filter(differs)) for side in (left, right)))
+    is_coded = isinstance(left, pa.DictionaryArray)
+    differs = pc.not_equal(*(s.indices if is_coded else s for s in (left, right))).fill_null(True)
+    unequal = (side.filter(differs) for side in (left, right))
+    found = measure.pairwise(
+        *(measure.prepare(s.dictionary_decode() if is_coded else s) for s in unequal)
+    )
     distances = np.zeros(len(left), found.dtype)
     distances[differs.to_numpy(zero_copy_only=False)] = found
     return distances
+
+
+def _parts(count: int) -> Iterator[slice]:
+    return (slice(first, first + _PART) for first in range(0, max(1, count), _PART))
 
 
 def _rotated(bits: NDArray[np.uint64], field: int) -> NDArray[np.uint64]:
