@@ -81,7 +81,7 @@ def main():
 
     sweep(up_to=250, linkers=LINKERS, out=out / "figure_2.csv", plot=out / "figure_2.svg")
     expected = pyarrow.csv.read_csv(folder / "expected_by_threshold.csv")
-    for method in ("scan", "mtree", "partition"):
+    for method in ("scan", "mtree", "partition", "hash"):
         found = sweep(up_to=250, linkers=[method]).select(expected.column_names)
         equal = sum(a == b for a, b in zip(found.to_pylist(), expected.to_pylist(), strict=True))
         print(f"{method}: the authors' links at {equal} of {len(expected)} thresholds")

@@ -7,7 +7,7 @@ import pytest
 
 import linkwell
 from distance_oracle import ORACLES, all_distances, brute_force, values
-from linkwell.metric import hashing, in_memory, plans
+from linkwell.metric import choice, hashing, in_memory, plans
 from linkwell.metric.samples import Sample
 
 METHODS = ["scan", "mtree", "partition", "hash"]
@@ -111,8 +111,28 @@ def test_repeated_records_on_each_database(postgres_url, is_self, limit):
     metrics = ["levenshtein"] * 2
     left, right = records(metrics, 10, 1) * 6, None if is_self else records(metrics, 40, 2)
     where = ("l.n + 5 < r.n", lambda i, j: i + 5 < j)
-    check(left, right, metrics, [1, 1], ["mtree"], where, **limit)
+    check(left, right, metrics, [1, 1], ["mtree", "hash"], where, **limit)
     check(left, right, metrics, [1, 1], ["partition"], where, postgres_url, **limit)
+
+
+@pytest.mark.parametrize(
+    "where", [(None, None), ("l.n % 2 = r.n % 2", lambda i, j: (i - j) % 2 == 0)]
+)
+def test_auto_leaves_only_the_records_that_no_radius_settles_to_the_tree(monkeypatch, where):
+    for name, cost in {"_TRIFLE": 0, "_QUICK": 0, "_TREE_RECORD": 0, "_ROUND_SHARE": 10}.items():
+        monkeypatch.setattr(choice, name, cost)
+    searched = []
+
+    def spy(work, method, metric, left, right, **limit):
+        searched.append(left.count)
+        return in_memory.join_in_memory(work, method, metric, left, right, **limit)
+
+    monkeypatch.setattr("linkwell.metric.joins.join_in_memory", spy)
+    metrics = ["levenshtein"] * 3
+    right = records(metrics, 80, 1)
+    strangers = [("x" * n, "y" * n, "z" * n) for n in (20, 30, 40)]
+    check(right[:40] + strangers, right, metrics, [1] * 3, ["auto"], where, nearest=1)
+    assert searched[0] == len(strangers)
 
 
 def test_a_misleading_sample_loses_no_pair(monkeypatch):
@@ -121,7 +141,7 @@ def test_a_misleading_sample_loses_no_pair(monkeypatch):
 
     monkeypatch.setattr(Sample, "values", property(unrelated))
     metrics = ["levenshtein", "damerau_levenshtein", "hamming"]
-    check(records(metrics, 80, 1), None, metrics, [1, 2, 1], ["partition"], within=3)
+    check(records(metrics, 80, 1), None, metrics, [1, 2, 1], ["partition", "hash"], within=3)
 
 
 def test_sums_of_fractions_on_the_threshold_are_in():

@@ -13,7 +13,7 @@ import pytest
 
 import linkwell
 from linkwell import LinkwellError
-from linkwell.metric import partition
+from linkwell.metric import choice, partition
 from linkwell.warehouses import connect
 
 BIRTHS = """id,first name,year,born
@@ -79,7 +79,7 @@ def test_a_condition_applies_before_the_nearest_are_chosen(registers, where):
     assert rows(result) == [("b1", "d1", 0), ("b2", "d2", 1)]
 
 
-@pytest.mark.parametrize("method", ["auto", "mtree", "partition"])
+@pytest.mark.parametrize("method", ["auto", "mtree", "partition", "hash"])
 def test_a_side_without_rows(registers, method):
     empty = pa.table({"id": pa.array([], pa.string())})
     for sides in ((empty, registers[0]), (registers[0], empty), (pa.table({"id": ["a"]}),)):
@@ -106,7 +106,8 @@ def test_tables_keep_their_types_and_nothing_is_left(database, registers):
         ("10", "9", 2)
     ]
     settings |= {"on": {'a"b': "first name"}, "within": 0}
-    assert len(linkwell.join("raw.people", registers[0], **settings)) == 3
+    for method in ("auto", "hash"):
+        assert len(linkwell.join("raw.people", registers[0], **settings, method=method)) == 3
     with opened(database) as connection:
         assert tables_of(connection) == [("people",)]
 
@@ -121,8 +122,9 @@ def test_a_borrowed_connection_is_left_as_it_was_even_by_a_failure(database, mon
         with pytest.raises(LinkwellError, match="--id COLUMN"):
             linkwell.join("raw.people", database=connection, **settings | {"id": None})
         monkeypatch.setattr(partition, "_measure", None)
+        frame = pa.table({"id": [1], 'a"b': ["Mary"]})
         with pytest.raises(TypeError):
-            linkwell.join("raw.people", database=connection, **settings)
+            linkwell.join("raw.people", frame, database=connection, **settings)
         assert tables_of(connection) == [("people",)]
         connection.rollback()
         assert tables_of(connection) == []
@@ -192,11 +194,24 @@ def test_auto_compares_few_pairs_of_large_or_repetitive_inputs():
     assert (len(result), result.comparisons < 200_000) == (20_000, True)
 
 
+def test_auto_hashes_large_files_and_leaves_large_tables_in_their_database(monkeypatch):
+    monkeypatch.setattr(choice, "_MOST_IN_MEMORY", 100)
+    monkeypatch.setattr(choice, "_QUICK", 0)
+    names = pa.table({"id": [f"{n:050}" for n in range(2000)], "a": range(0, 2000 * 7919, 7919)})
+    settings = {"on": "a", "id": "id", "within": 1}
+    with duckdb.connect() as connection:
+        connection.from_arrow(names).create("names")
+        of_table = linkwell.join("names", "names", **settings, database=connection)
+    of_frame = linkwell.join(names, names, **settings)
+    assert (of_frame.method, of_table.method) == ("hash", "partition")
+    assert of_frame.links == of_table.links
+
+
 def test_a_field_may_have_a_metric_of_the_users(registers):
     def lengths(a, b):
         return abs(len(a) - len(b))
 
-    for method in ("mtree", "partition"):
+    for method in ("mtree", "partition", "hash"):
         result = linkwell.join(*registers, on=ON, within=0, metric=lengths, method=method)
         assert rows(result) == [(1, 1, 0), (2, 2, 0), (3, 3, 0)]
 
@@ -231,7 +246,7 @@ def test_full_width_digits_are_numbers_and_a_power_is_not():
         linkwell.join(pa.table({"n": ["10²", "102"]}), on="n", metric="number", within=0)
 
 
-@pytest.mark.parametrize("method", ["scan", "mtree", "partition"])
+@pytest.mark.parametrize("method", ["scan", "mtree", "partition", "hash"])
 @pytest.mark.parametrize("start", [10**4, 98765432_10, 10**11 - 50, 10**14 - 50, -(10**13)])
 def test_large_amounts_are_within_a_threshold_of_cents(method, start):
     amounts = pa.table({"amount": [str(Decimal(start + cents) / 100) for cents in range(100)]})

@@ -95,7 +95,7 @@ def join(
         metric: One for all fields, or a mapping from field to metric.
         weights: A mapping from field to weight. The default is 1.
         clean: Clean each field by the kind that it seems to be, as a build would.
-        method: `auto`, `scan`, `mtree` or `partition`, which all give the same links.
+        method: `auto`, `scan`, `mtree`, `partition` or `hash`, which all give the same links.
             Or `blocking`, `neighbourhood` or `lsh`, which may miss some.
         keys: For `blocking` and `neighbourhood`, such as `soundex(surname)+year`.
         window: For `neighbourhood`.

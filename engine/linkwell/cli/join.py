@@ -67,7 +67,8 @@ def join(
         str,
         Option(
             metavar="NAME",
-            help="auto, scan, mtree or partition. Incomplete: blocking, neighbourhood or lsh.",
+            help="auto, scan, mtree, partition or hash. "
+            "Incomplete: blocking, neighbourhood or lsh.",
         ),
     ] = "auto",
     key: Annotated[

@@ -35,7 +35,7 @@ def sweep(
         list[str] | None,
         Option(
             metavar="METHOD",
-            help="auto (the default), scan, mtree, partition, blocking:KEY,..., "
+            help="auto (the default), scan, mtree, partition, hash, blocking:KEY,..., "
             "neighbourhood:WINDOW,KEY,... or lsh:BANDS,BAND_SIZE. Repeatable.",
         ),
     ] = None,

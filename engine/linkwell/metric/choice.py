@@ -11,6 +11,9 @@ from linkwell.warehouses.local import LocalWarehouse
 # Nanoseconds of processor time.
 _TRIFLE = 1e8
 _LOADING_KERNELS = 5e8
+_QUICK = 2 * _LOADING_KERNELS
+"""A job below this is done before kernels would have made up for their loading."""
+_LINK_IN_SQL = 500
 _TREE_RECORD = 5000
 _TREE_PAIR = 0.3
 _TREE_COUNTED_PAIR = 15
@@ -32,8 +35,8 @@ class Choice(NamedTuple):
     keys: list[Key] | None = None
 
 
-def choose_within(sample: Sample, method: str, within: float) -> Choice:
-    """Return the method for a threshold."""
+def choose_within(sample: Sample, method: str, within: float, near: float) -> Choice:
+    """Return the method for a threshold, which holds about the share `near` of all pairs."""
     if method in ("scan", "mtree"):
         return Choice(method)
     ceiling = np.inf
@@ -41,7 +44,10 @@ def choose_within(sample: Sample, method: str, within: float) -> Choice:
         if sample.scan_cost < _TRIFLE:
             return Choice("scan")
         ceiling = min(sample.scan_cost, _tree_cost(sample, within))
-    if choice := _planned(sample, method, within, ceiling):
+    quick = min(ceiling, _QUICK - _LINK_IN_SQL * near * sample.pairs)
+    if method == "auto" and (choice := _planned(sample, "partition", within, quick)):
+        return choice
+    if choice := _planned(sample, method, within, ceiling - _LOADING_KERNELS):
         return choice
     # A pair by itself costs many times what it does in a block, as the scan measures it.
     alone = _PAIR_BY_ITSELF * len(sample.fields) + 2 * sample.nanoseconds
@@ -68,29 +74,22 @@ def choose_nearest(sample: Sample, method: str) -> str:
         return method
     if not _fits_in_memory(sample):
         return "partition"
-    if sample.scan_cost < 2 * _LOADING_KERNELS + _TREE_RECORD * sample.right.count:
+    if sample.scan_cost < _QUICK + _TREE_RECORD * sample.right.count:
         return "scan"
     # The nearest of all records are much nearer than those of the sample, hence the leniency.
     return _scan_or_tree(sample, sample.distances.min(axis=1).astype(float), 0.2)
 
 
 def _planned(sample: Sample, method: str, within: float, ceiling: float) -> Choice | None:
-    def planned(method: str, ceiling: float) -> Choice | None:
-        plan = Planner(sample, within, method).plan(ceiling)
-        return plan and Choice(method, plan.keys)
-
-    if method != "auto":
-        return planned(method, ceiling)
-    if _room_for_entries(sample) < sample.right.count:
-        return planned("partition", ceiling)
-    if choice := planned("partition", min(ceiling, 2 * _LOADING_KERNELS)):
-        return choice
-    planner = Planner(sample, within, "hash")
-    if not (plan := planner.plan(ceiling - _LOADING_KERNELS)):
-        return None
-    if planner.right_entries(plan.keys) > _room_for_entries(sample):
-        return planned("partition", ceiling)
-    return Choice("hash", plan.keys)
+    room = _room_for_entries(sample) if method == "auto" else np.inf
+    if method != "partition" and room > sample.right.count:
+        planner = Planner(sample, within, "hash")
+        if not (plan := planner.plan(ceiling)):
+            return None
+        if planner.right_entries(plan.keys) < room:
+            return Choice("hash", plan.keys)
+    plan = Planner(sample, within, "partition").plan(ceiling)
+    return plan and Choice("partition", plan.keys)
 
 
 def _tree_cost(sample: Sample, within: float) -> float:
@@ -102,7 +101,7 @@ def _tree_cost(sample: Sample, within: float) -> float:
 
 
 def _scan_or_tree(sample: Sample, radii: np.ndarray, most_unbounded: float) -> str:
-    if sample.scan_cost < 2 * _LOADING_KERNELS:
+    if sample.scan_cost < _QUICK:
         return "scan"
     if sample.metric.edited and sample.share_unbounded(radii) > most_unbounded:
         return "scan"

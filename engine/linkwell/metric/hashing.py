@@ -1,5 +1,7 @@
 """The method `hash`: the keys of a plan, looked up in hash tables that this process holds."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 
@@ -27,62 +29,73 @@ def hash_join(
     links_each: float,
 ) -> str:
     """Store the pairs within the distance. Without a right side, the earlier record is left."""
-    sides = filter(None, (left, right))
-    coded = _Coded(pa.concat_tables(work.values(side, len(metric.measures)) for side in sides))
-    signatures = metric.signatures(coded.columns, within)
-    others = _batches(left.count if right else 0, len(coded.records))
+    sides = (work.values(side, len(metric.measures)) for side in (left, right) if side)
+    rows = pa.concat_tables(sides, promote_options="permissive")
+    records, columns = rows["record"].to_numpy(), list(in_parallel(_coded, rows.columns[1:]))
+    del rows
+    pa.default_memory_pool().release_unused()
+    index = _Index(metric, within, columns, keys, left.count if right else 0)
+    return store_hits(work, records[: left.count], records, index.find, _BATCH, links_each)
 
-    def table_of(key: Key) -> HashTable:
-        entries = np.concatenate([coded.entries(key, rows, is_left=False) for rows in others])
-        return HashTable(entries, signatures)
 
-    tables = list(in_parallel(table_of, keys))
+class _Index:
+    """A table for each key, of the rows from `first` on. The left side's rows come before them."""
 
-    def find(rows: Integers) -> Hits:
-        found = []
-        for key, table in zip(keys, tables, strict=True):
-            room = _HELD_PAIRS // len(tables) if len(rows) > 1 else None
-            pairs = table.pairs(coded.entries(key, rows, is_left=True), room)
+    def __init__(
+        self,
+        metric: RecordMetric,
+        within: float,
+        columns: list[pa.DictionaryArray],
+        keys: list[Key],
+        first: int,
+    ) -> None:
+        self._metric, self._within, self._columns = metric, within, columns
+        self._signatures = metric.signatures(columns, within)
+        self._tables = list(zip(keys, in_parallel(partial(self._table, first), keys), strict=True))
+
+    def find(self, rows: range) -> Hits:
+        """Return the later rows that are within the distance of these."""
+        room, found = _HELD_PAIRS // len(self._tables) if len(rows) > 1 else None, []
+        for key, table in self._tables:
+            pairs = table.pairs(self._keys(key, rows, is_left=True), room)
             if pairs is None:
-                return Hits.of(map(find, np.array_split(rows, 2)))
+                return Hits.of(map(self.find, (rows[: len(rows) // 2], rows[len(rows) // 2 :])))
             found.append(pairs)
         pairs = np.sort(np.concatenate(found))
-        a, b = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], 1 << 32)
-        is_open = (a < b) & signatures.take(a).are_near(signatures.take(b))
-        a, b = a[is_open], b[is_open]
-        distances = metric.between(coded.values(a), coded.values(b))
-        is_near = distances <= within
-        return Hits(a[is_near], b[is_near], distances[is_near], len(distances))
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+        return Hits.of(map(self._verified, np.split(pairs, range(_BATCH, len(pairs), _BATCH))))
 
-    return store_hits(work, coded.records[: left.count], coded.records, find, _BATCH, links_each)
+    def _verified(self, pairs: Integers) -> Hits:
+        left, right = pairs >> 32, pairs & 0xFFFFFFFF
+        is_open = self._signatures.take(left).are_near(self._signatures.take(right)) & (
+            left < right
+        )
+        left, right = left[is_open], right[is_open]
+        values = ([column.take(side) for column in self._columns] for side in (left, right))
+        distances = self._metric.between(*values, compiled=True)
+        is_near = distances <= self._within
+        return Hits(left[is_near], right[is_near], distances[is_near], len(distances))
 
+    def _table(self, first: int, key: Key) -> HashTable:
+        rows = range(first, len(self._columns[0]))
+        batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+        entries = np.concatenate([self._keys(key, batch, is_left=False) for batch in batches])
+        return HashTable(entries, self._signatures)
 
-class _Coded:
-    """The records of both sides, one after the other. Equal values have equal codes."""
-
-    def __init__(self, rows: pa.Table) -> None:
-        self.records = rows["record"].to_numpy()
-        self.columns = list(in_parallel(_encoded, rows.columns[1:]))
-
-    def values(self, rows: Integers) -> list[pa.Array]:
-        return [column.take(rows) for column in self.columns]
-
-    def entries(self, key: Key, rows: Integers, *, is_left: bool) -> Integers:
-        keys = np.zeros(len(rows), np.int64)
+    def _keys(self, key: Key, rows: range, *, is_left: bool) -> Integers:
+        part = slice(rows.start, rows.stop)
+        places, keys = np.arange(len(rows)), np.zeros(len(rows), np.int64)
         for field in key.equal:
-            keys = (keys + self.columns[field].indices.to_numpy().take(rows)) * MIXER
+            keys += self._columns[field].indices[part].to_numpy()
+            keys *= MIXER
         if key.cut:
-            values = self.columns[key.cut.field].take(rows).dictionary_decode()
+            values = self._columns[key.cut.field][part].dictionary_decode()
             places, pieces = key.cut.cutter(values, is_left)
-            rows, keys = rows[places], (keys[places] + (pieces ^ pieces >> 29)) * MIXER
-        return packed(keys, rows)
+            keys = (keys[places] + (pieces ^ pieces >> 29)) * MIXER
+        return packed(keys, places + rows.start)
 
 
-def _batches(first: int, end: int) -> list[Integers]:
-    return np.split(np.arange(first, end), range(_BATCH, end - first, _BATCH))
-
-
-def _encoded(texts: pa.ChunkedArray) -> pa.DictionaryArray:
+def _coded(texts: pa.ChunkedArray) -> pa.DictionaryArray:
     """Return a field's distinct values, and each record's place among them."""
     texts = texts.cast(pa.large_string()) if texts.nbytes >= 1 << 31 else texts
     return texts.dictionary_encode().combine_chunks()

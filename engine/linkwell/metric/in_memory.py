@@ -39,7 +39,8 @@ def join_in_memory(
     tree = Tree(metric, points, _capacity(metric, points.size)) if is_tree else None
     work.comparisons += tree.comparisons if tree else 0
 
-    def find(rows: Integers) -> Hits:
+    def find(batch: range) -> Hits:
+        rows = np.array(batch)
         after = None if right else rows
         if not tree:
             hits = _scan(metric, queries.values(rows), points, within, nearest, after)
@@ -57,13 +58,13 @@ def store_hits(
     work: Workspace,
     left: Integers,
     right: Integers,
-    find: Callable[[Integers], Hits],
+    find: Callable[[range], Hits],
     most_rows: int,
     links_each: float,
 ) -> str:
     """Store the links that `find` gives for batches of places among the `left` records."""
     size = int(np.clip(_HELD_LINKS / links_each, 16, most_rows))
-    batches = np.split(np.arange(len(left)), range(size, len(left), size))
+    batches = [range(len(left))[first : first + size] for first in range(0, len(left), size)]
 
     def links() -> Iterator[pa.Table]:
         held = []

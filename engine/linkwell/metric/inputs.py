@@ -133,6 +133,11 @@ def _read(source: Input, texts: dict[str, str], id: str | None) -> pa.Table:
 
 
 def _check_ids(work: Workspace, table: str, source: Input, id: str) -> None:
+    if source.data:
+        # Sorting their hashes here clears a file's IDs at a fraction of the cost of grouping them.
+        hashes = work.read("id_hashes", records=table)[0]
+        if not hashes.null_count and np.diff(np.sort(hashes.to_numpy())).all():
+            return
     for row in work.read("bad_id", records=table).to_pylist():
         what = "no ID" if row["id"] is None else f'the ID "{row["id"]}"'
         problem = f"has {what} in {row['records']:,} of its rows"

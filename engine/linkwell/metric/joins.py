@@ -75,7 +75,7 @@ class Join:
         if near > self._allowed.share and self._asked in ("auto", "scan"):
             return self._measure_allowed(self.left, within=within)
         sample = self._sample_without_copies(self.left)
-        choice = choose_within(sample, self._asked, within)
+        choice = choose_within(sample, self._asked, within, near)
         found = self._run(choice, sample.left, self.right and sample.right, within, near)
         return self._allowed.of(
             self._both_ways(self._copies.restored(found, is_self=not self.right))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from linkwell_udfs.arrays import Flags, Floats, Integers
+from linkwell_udfs.codepoints import to_strings
 from linkwell_udfs.metrics.edits import BINS, Levenshtein, character_counts, character_parities
 from linkwell_udfs.metrics.grams import Grams
 from linkwell_udfs.metrics.measure import Custom, Distances, Measure, Prepared
@@ -133,12 +134,15 @@ class RecordMetric:
             for measure, a, b in zip(self.measures, left.columns, right.columns, strict=True)
         )
 
-    def between(self, left: Sequence[pa.Array], right: Sequence[pa.Array]) -> Distances:
+    def between(
+        self, left: Sequence[pa.Array], right: Sequence[pa.Array], *, compiled: bool = False
+    ) -> Distances:
         """Like `pairwise`, for records that are not prepared. Equal values cost next to nothing.
 
         A field is text on both sides, or places in one dictionary that the sides share.
+        `compiled` is quicker, for a caller that has paid for loading numba.
         """
-        return self._sum(map(_between, self.measures, left, right))
+        return self._sum(map(partial(_between, compiled), self.measures, left, right))
 
     def candidates(
         self, left: Points, rows: Integers, radii: Floats, right: Points
@@ -203,13 +207,16 @@ class RecordMetric:
         return np.asarray(self.rounded(total))
 
 
-def _between(measure: Measure, left: pa.Array, right: pa.Array) -> Distances:
-    is_coded = isinstance(left, pa.DictionaryArray)
-    differs = pc.not_equal(*(s.indices if is_coded else s for s in (left, right))).fill_null(True)
-    unequal = (side.filter(differs) for side in (left, right))
-    found = measure.pairwise(
-        *(measure.prepare(s.dictionary_decode() if is_coded else s) for s in unequal)
-    )
+def _between(compiled: bool, measure: Measure, left: pa.Array, right: pa.Array) -> Distances:
+    differs = pc.not_equal(*(getattr(side, "indices", side) for side in (left, right)))
+    differs = differs.fill_null(True)
+    texts = [side.filter(differs).cast(pa.large_string()) for side in (left, right)]
+    if compiled and type(measure) is Levenshtein:
+        from linkwell_udfs.levenshtein import pairwise
+
+        found: Distances = pairwise(*map(to_strings, texts))
+    else:
+        found = measure.pairwise(*map(measure.prepare, texts))
     distances = np.zeros(len(left), found.dtype)
     distances[differs.to_numpy(zero_copy_only=False)] = found
     return distances
