@@ -1,8 +1,7 @@
 -- One row per row of the user's table, numbered in the order of its IDs.
-{# Floats and times are written as they are for a file: 1067 and 2020-01-02. #}
 {% macro text(column) -%}
 {% set written = db.text(column | identifier) %}
-{{ db.replace_all(written, "[.]0$| 00:00:00$", "") if column in padded else written }}
+{{ db.unpadded(written) if column in padded else written }}
 {%- endmacro %}
 select
     row_number() over (order by source.{{ id | identifier }}) as record,

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from linkwell import files
 from linkwell.errors import LinkwellError, suggestion
+from linkwell.files.values import padded
 from linkwell.metric.measures import check_values
 from linkwell.metric.request import Column, Request
 from linkwell.metric.workspace import Side, Workspace
@@ -112,12 +113,8 @@ def load(
 def _select(work: Workspace, source: Input, texts: dict[str, str], id: str | None) -> str:
     operands = [operand.column for operand in source.operands]
     schema = work.warehouse.read(f"select * from {source.subquery} as source limit 0").schema
-    padded = [
-        f.name for f in schema if pa.types.is_floating(f.type) or pa.types.is_timestamp(f.type)
-    ]
-    return work.select(
-        "records", source=source.subquery, id=id, texts=texts, operands=operands, padded=padded
-    )
+    context = {"id": id, "texts": texts, "operands": operands, "padded": padded(schema)}
+    return work.select("records", source=source.subquery, **context)
 
 
 def _read(source: Input, texts: dict[str, str], id: str | None) -> pa.Table:
