@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,9 +54,13 @@ class Bench:
         """The machine's memory."""
         return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
 
-    def wants(self, *names: str) -> bool:
-        """Return whether a row with any of these names is to be measured."""
-        return not self.only or not set(names).isdisjoint(self.only)
+    def wants(self, name: str) -> bool:
+        """Return whether the row of this name is to be measured."""
+        return not self.only or name in self.only
+
+    def narrowed(self, names: Collection[str]) -> list[str]:
+        """For one of several dimensions: return the names that are asked for, or else all."""
+        return [name for name in names if name in self.only] or list(names)
 
     def size(self, rows: int) -> int:
         """Return how many rows to generate, where a target speaks of `rows`."""

@@ -34,12 +34,10 @@ Verdict = tuple[str, object]
 
 
 def interfaces(bench: Bench) -> None:
-    """Each feature through each interface and database, on a `small` and a `larger` input."""
-    dice = random.Random(bench.seed)
-    for size, records in _SIZES.items():
-        seed, records = _FIRST_SEED + dice.randrange(10**6), bench.size(records)
-        if not bench.wants(size):
-            continue
+    """Each feature through each interface, on `DuckDB` and `Postgres`, `small` and `larger`."""
+    for size in bench.narrowed(_SIZES):
+        seed = _FIRST_SEED + random.Random(f"{size} {bench.seed}").randrange(10**6)
+        records = bench.size(_SIZES[size])
         folder = bench.kept(f"scenario_{seed}_{records}", partial(_write, seed, records))
         spec = yaml.safe_load((folder / "spec.yml").read_text("utf-8"))
         title = (
@@ -49,7 +47,7 @@ def interfaces(bench: Bench) -> None:
         figures = ["Result", "Seconds", "CPU seconds", "Peak GB"]
         table = Table(title, ["Database", "Feature", "Interface"], figures)
         agreed: dict[str, object] = {}
-        for product in ("DuckDB", "Postgres"):
+        for product in bench.narrowed(["DuckDB", "Postgres"]):
             with ExitStack() as cleanup:
                 work = bench.scratch()
                 if product == "DuckDB":

@@ -89,4 +89,6 @@ def _tasks(bench: Bench) -> Iterator[Task]:
         yield Task(f"`{name}`", spec, pyarrow.csv.read_csv(folder / "truth.csv"))
     for seed in _SCENARIOS if bench.wants("scenarios") else ():
         drawn = scenario(seed, bench.size(2000))
+        if len(drawn.truth["entity"].unique()) == len(drawn.truth):
+            continue  # With nothing to find, there is no F1.
         yield Task(f"Generated {drawn.spec['name']}, {seed}", load_spec(drawn.spec), drawn.truth)

@@ -46,13 +46,12 @@ def scaling(bench: Bench) -> None:
     sizes = 100, bench.size(10_000), 10 * bench.size(10_000)
     figures = ["CPU seconds", "Ratio", "Net", "Peak MB", "Ratio", "Net", "Target"]
     table = Table(f"From {sizes[1]:,} to {sizes[2]:,} rows", ["Command", "In half"], figures)
-    for skew, (name, arguments) in product(SKEWS, COMMANDS.items()):
-        if bench.wants(skew, name):
-            lists = (bench.kept(f"lists_{n}_{skew}", partial(write_lists, n, skew)) for n in sizes)
-            costs = [_measured(bench, arguments, folder) for folder in lists]
-            times, peaks = [c.cpu_seconds for c in costs], [1000 * c.gigabytes for c in costs]
-            aim = target(BOUND, all(large <= BOUND * small for _, small, large in (times, peaks)))
-            table.row(f"`{name}`", skew, *_growth(*times), *_growth(*peaks), aim)
+    for skew, name in product(bench.narrowed(SKEWS), bench.narrowed(COMMANDS)):
+        lists = (bench.kept(f"lists_{n}_{skew}", partial(write_lists, n, skew)) for n in sizes)
+        costs = [_measured(bench, COMMANDS[name], folder) for folder in lists]
+        times, peaks = [c.cpu_seconds for c in costs], [1000 * c.gigabytes for c in costs]
+        aim = target(BOUND, all(large <= BOUND * small for _, small, large in (times, peaks)))
+        table.row(f"`{name}`", skew, *_growth(*times), *_growth(*peaks), aim)
     note("The net ratio leaves out the cost of 100 rows, as start-up would hide growth.")
 
 
