@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -55,8 +56,10 @@ class Case:
         """Return the candidates that pass the gate, without their labels."""
         rows = np.flatnonzero(gate.function(self.columns) > HOPELESS)
         left, right = self.left[rows], self.right[rows]
+        columns: dict[str, Any] = {name: values[rows] for name, values in self.columns.items()}
+        columns["row"] = rows
         return sample_of(
-            {name: values[rows] for name, values in self.columns.items()} | {"row": rows},
+            columns,
             (self.prepared.keys[left], self.prepared.keys[right]),
             (self.sources[left], self.sources[right]),
             np.full(len(rows), np.nan),
@@ -69,7 +72,8 @@ class Case:
         """Return the candidates, and the pairs that they connect, with their log-odds."""
         log_odds = scorer.log_odds(self.prepared, self.left, self.right, self.columns)[0]
         likely = log_odds > LIKELY
-        left, right = connected_pairs(self.left[likely], self.right[likely], log_odds[likely])
+        strengths = log_odds[likely].astype(float)
+        left, right = connected_pairs(self.left[likely], self.right[likely], strengths)
         is_new = np.isin(
             source_pair(self.sources[left], self.sources[right]), self.layout.linked_pairs
         )

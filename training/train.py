@@ -12,6 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from linkwell.learning import general
@@ -57,7 +58,7 @@ def _is_input(name: str) -> bool:
     return "." not in name and name != "is_thin"
 
 
-def drawn(columns: Columns, is_match: Flags, log_odds: Floats, seed: int) -> Examples:
+def drawn(columns: Columns, is_match: Flags, log_odds: NDArray[np.floating], seed: int) -> Examples:
     """Sample a case's pairs, doubtful ones above all, with weights that undo the preference."""
     chance = 1 / (1 + np.exp(-np.clip(log_odds, -12, 12)))
     interest = 0.01 + np.sqrt(np.abs(is_match - chance)) + 0.05 * is_match
