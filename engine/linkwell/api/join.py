@@ -5,7 +5,6 @@ import os
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -136,8 +135,7 @@ def join(
             files.write(out, schema, found)
     result = JoinResult(links, **report)
     if stats:
-        Path(stats).parent.mkdir(parents=True, exist_ok=True)
-        Path(stats).write_text(json.dumps(result.stats, indent=2) + "\n")
+        files.write_text(stats, json.dumps(result.stats, indent=2) + "\n")
     return result
 
 

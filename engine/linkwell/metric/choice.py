@@ -84,12 +84,12 @@ def _planned(sample: Sample, method: str, within: float, ceiling: float) -> Choi
     room = _room_for_entries(sample) if method == "auto" else np.inf
     if method != "partition" and room > sample.right.count:
         planner = Planner(sample, within, "hash")
-        if not (plan := planner.plan(ceiling)):
+        if not (keys := planner.plan(ceiling)):
             return None
-        if planner.right_entries(plan.keys) < room:
-            return Choice("hash", plan.keys)
-    plan = Planner(sample, within, "partition").plan(ceiling)
-    return plan and Choice("partition", plan.keys)
+        if planner.right_entries(keys) < room:
+            return Choice("hash", keys)
+    keys = Planner(sample, within, "partition").plan(ceiling)
+    return Choice("partition", keys) if keys else None
 
 
 def _tree_cost(sample: Sample, within: float) -> float:

@@ -13,6 +13,7 @@ from linkwell.warehouses.local import in_parallel
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.metrics import RecordMetric
 from linkwell_udfs.metrics.pieces import MIXER
+from linkwell_udfs.metrics.records import slices
 from linkwell_udfs.metrics.tables import HashTable, packed
 
 _BATCH = 1 << 16
@@ -55,7 +56,9 @@ class _Index:
 
     def find(self, rows: range) -> Hits:
         """Return the later rows that are within the distance of these."""
-        room, found = _HELD_PAIRS // len(self._tables) if len(rows) > 1 else None, []
+        # A batch with too many pairs is halved. One row cannot be, so it gets what it needs.
+        room = _HELD_PAIRS // len(self._tables) + 1 if len(rows) > 1 else None
+        found = []
         for key, table in self._tables:
             pairs = table.pairs(self._keys(key, rows, is_left=True), room)
             if pairs is None:
@@ -63,7 +66,7 @@ class _Index:
             found.append(pairs)
         pairs = np.sort(np.concatenate(found))
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-        return Hits.of(map(self._verified, np.split(pairs, range(_BATCH, len(pairs), _BATCH))))
+        return Hits.of(self._verified(pairs[part]) for part in slices(len(pairs), _BATCH))
 
     def _verified(self, pairs: Integers) -> Hits:
         left, right = pairs >> 32, pairs & 0xFFFFFFFF
@@ -73,12 +76,11 @@ class _Index:
         left, right = left[is_open], right[is_open]
         values = ([column.take(side) for column in self._columns] for side in (left, right))
         distances = self._metric.between(*values, compiled=True)
-        is_near = distances <= self._within
-        return Hits(left[is_near], right[is_near], distances[is_near], len(distances))
+        return Hits(left, right, distances, len(distances)).within(self._within)
 
     def _table(self, first: int, key: Key) -> HashTable:
         rows = range(first, len(self._columns[0]))
-        batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+        batches = (rows[part] for part in slices(len(rows), _BATCH))
         entries = np.concatenate([self._keys(key, batch, is_left=False) for batch in batches])
         return HashTable(entries, self._signatures)
 

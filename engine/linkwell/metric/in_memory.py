@@ -1,4 +1,4 @@
-"""The complete methods that hold both sides in this process: `scan` and `mtree`."""
+"""`scan` and `mtree`, and how every method that holds the records in memory stores its links."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,6 +12,7 @@ from linkwell.metric.workspace import LINKS, Side, Workspace, values_of
 from linkwell.warehouses.local import in_parallel
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.metrics import Points, RecordMetric
+from linkwell_udfs.metrics.records import slices
 
 _SCAN_ROWS, _SCAN_COLUMNS = 256, 2048
 _TREE_QUERIES = 4096
@@ -64,7 +65,7 @@ def store_hits(
 ) -> str:
     """Store the links that `find` gives for batches of places among the `left` records."""
     size = int(np.clip(_HELD_LINKS / links_each, 16, most_rows))
-    batches = [range(len(left))[first : first + size] for first in range(0, len(left), size)]
+    batches = [range(len(left))[part] for part in slices(len(left), size)]
 
     def links() -> Iterator[pa.Table]:
         held = []
@@ -100,26 +101,23 @@ def _scan(
     after: Integers | None,
 ) -> Hits:
     """Measure every pair, a block at a time. With `after`, the queries are these of the points."""
-    found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
+    found = []
     radii = np.full((queries.size, 1), np.inf if within is None else within)
     best = np.empty((queries.size, 0))
-    start = comparisons = 0
+    start = 0
     if after is not None:
         earlier, later = np.triu_indices(queries.size, 1)
         distances = metric.pairwise(queries.values(earlier), queries.values(later))
-        found.append((earlier, after[later], distances))
-        start, comparisons = after[-1] + 1, len(distances)
+        found.append(Hits(earlier, after[later], distances, len(distances)))
+        start = after[-1] + 1
     for first in range(start, points.size, _SCAN_COLUMNS):
         block = points.values(np.arange(first, min(first + _SCAN_COLUMNS, points.size)))
         distances = metric.matrix(queries, block)
-        comparisons += distances.size
         if nearest:
             best = np.hstack([best, distances])
             if best.shape[1] >= nearest:
                 best = np.partition(best, nearest - 1)[:, :nearest]
                 radii = best[:, -1:]
         rows, columns = np.nonzero(distances <= radii)
-        found.append((rows, columns + first, distances[rows, columns]))
-    rows, records, distances = map(np.concatenate, zip(*found, strict=True))
-    kept = (distances <= radii[rows, 0]) & np.isfinite(distances)
-    return Hits(rows[kept], records[kept], distances[kept], comparisons)
+        found.append(Hits(rows, columns + first, distances[rows, columns], distances.size))
+    return Hits.of(found).within(radii[:, 0])

@@ -95,15 +95,13 @@ class Planner:
             lambda cut, side: cut.cutter(sample.values[side][cut.field], side == 0)
         )
 
-    def plan(self, ceiling: float = np.inf) -> Plan | None:
-        """Return the cheapest plan that was found, unless it costs more than the ceiling."""
+    def plan(self, ceiling: float = np.inf) -> list[Key] | None:
+        """Return the keys of the cheapest plan found, unless it costs more than the ceiling."""
         plan = self._cover(frozenset(), frozenset(), self._within, ceiling)
         if plan is None:
             return None
-        keys, cost = self._merged(plan.keys)
-        return Plan(
-            [Key(k.equal, k.cut, self._costs(k)[1] < self._costs(k)[0]) for k in keys], cost
-        )
+        costs = {key: self._costs(key) for key in self._merged(plan.keys)}
+        return [Key(k.equal, k.cut, ordered < plain) for k, (plain, ordered) in costs.items()]
 
     def right_entries(self, keys: list[Key]) -> float:
         """Estimate how many keys all right records have together."""
@@ -214,7 +212,7 @@ class Planner:
     def _may_link(self, left: Integers, right: Integers) -> np.ndarray:
         return self._signatures[0].take(left).are_near(self._signatures[1].take(right))
 
-    def _merged(self, keys: list[Key]) -> Plan:
+    def _merged(self, keys: list[Key]) -> list[Key]:
         """Replace keys by what they have in common, for as long as that is cheaper."""
 
         def with_key(new: Key) -> Plan:
@@ -231,4 +229,4 @@ class Planner:
             if best.cost >= plan.cost:
                 break
             plan, keys = best, best.keys
-        return plan
+        return keys

@@ -19,14 +19,21 @@ class Hits(NamedTuple):
     queries: Integers
     records: Integers
     distances: Floats
-    comparisons: int
+    comparisons: int = 0
 
     @classmethod
     def of(cls, parts: Iterable["Hits"]) -> "Hits":
         """Return the hits of several searches together."""
-        *arrays, comparisons = zip(*parts, strict=True)
+        none = Hits(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+        *arrays, comparisons = zip(none, *parts, strict=True)
         queries, records, distances = map(np.concatenate, arrays)
         return cls(queries, records, distances, sum(comparisons))
+
+    def within(self, radii: Floats | float) -> "Hits":
+        """Keep the pairs that are within the radius, or within that of their query."""
+        reach = radii[self.queries] if isinstance(radii, np.ndarray) else radii
+        kept = (self.distances <= reach) & np.isfinite(self.distances)
+        return Hits(self.queries[kept], self.records[kept], self.distances[kept], self.comparisons)
 
 
 def within(tree: Tree, queries: Points, radius: float, after: Integers | None = None) -> Hits:
@@ -52,16 +59,14 @@ class _Search:
         self.best: Floats | None = None
         """Each query's smallest distances so far. The last of them bounds its radius."""
         self.comparisons = 0
-        self.found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
+        self.found: list[Hits] = []
 
     def run(self) -> Hits:
         if self.queries.size and self.root.size:
             # Where two distances are infinite their difference is NaN, which prunes nothing.
             with np.errstate(invalid="ignore"):
                 self._visit(self.root, np.arange(self.queries.size), np.zeros(self.queries.size))
-        rows, records, distances = map(np.concatenate, zip(*self.found, strict=True))
-        kept = (distances <= self.radii[rows]) & np.isfinite(distances)
-        return Hits(rows[kept], records[kept], distances[kept], self.comparisons)
+        return Hits.of(self.found)._replace(comparisons=self.comparisons).within(self.radii)
 
     def guess_radii(self, node: Node, rows: Integers, count: int) -> None:
         """Follow the nearest centres down, to a radius that is sure to hold `count` records."""
@@ -101,7 +106,7 @@ class _Search:
         distances = self._measure(rows, leaf, places, entries)
         is_near = distances <= radii[places]
         rows, entries, distances = rows[places[is_near]], entries[is_near], distances[is_near]
-        self.found.append((rows, leaf.numbers[entries], distances))
+        self.found.append(Hits(rows, leaf.numbers[entries], distances))
         if self.best is not None and len(rows):
             rows, places = np.unique(rows, return_inverse=True)
             new = np.full((len(rows), leaf.size), np.inf)

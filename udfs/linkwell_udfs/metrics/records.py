@@ -1,6 +1,6 @@
 """The distance between records: a weighted sum of metrics, one for each field."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple
@@ -168,9 +168,9 @@ class RecordMetric:
             values = columns[field]
             is_coded = isinstance(values, pa.DictionaryArray)
             texts = values.dictionary if is_coded else values
-            parts = (self._sign(field, texts[part], within) for part in _parts(len(texts)))
+            parts = (self._sign(field, texts[part], within) for part in slices(len(texts), _PART))
             own = Signatures(*map(np.concatenate, zip(*parts, strict=True)))
-            for part in _parts(len(bits)):
+            for part in slices(len(bits), _PART):
                 rows = values.indices[part].to_numpy() if is_coded else part
                 bits[part] ^= own.bits[rows]
                 if field not in self.edited:
@@ -207,6 +207,11 @@ class RecordMetric:
         return np.asarray(self.rounded(total))
 
 
+def slices(count: int, size: int) -> list[slice]:
+    """Cut so many rows into batches. No rows are one empty batch."""
+    return [slice(first, min(first + size, count)) for first in range(0, max(1, count), size)]
+
+
 def _between(compiled: bool, measure: Measure, left: pa.Array, right: pa.Array) -> Distances:
     differs = pc.not_equal(*(getattr(side, "indices", side) for side in (left, right)))
     differs = differs.fill_null(True)
@@ -220,10 +225,6 @@ def _between(compiled: bool, measure: Measure, left: pa.Array, right: pa.Array) 
     distances = np.zeros(len(left), found.dtype)
     distances[differs.to_numpy(zero_copy_only=False)] = found
     return distances
-
-
-def _parts(count: int) -> Iterator[slice]:
-    return (slice(first, first + _PART) for first in range(0, max(1, count), _PART))
 
 
 def _rotated(bits: NDArray[np.uint64], field: int) -> NDArray[np.uint64]:
