@@ -55,6 +55,7 @@ def spark(bench: Bench) -> None:
         "spark.ui.showConsoleProgress": "false",
     }
     with SparkSession.builder.master(bench.spark).config(map=settings).getOrCreate() as session:
+        session.sparkContext.setLogLevel("ERROR")
         log = folder / session.sparkContext.applicationId
         built, joined = _build(bench, session), _join(bench, session)
     totals, executors = _tally(log)
