@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, UnavailableError
 from benchmarks.parts import (
+    cora,
     interfaces,
     joins,
     legal_forms,
@@ -37,7 +38,7 @@ USUAL: list[Part] = [
     rebuilds.rebuilds,
     linkage.postgres,
     joins.join,
-    joins.cora,
+    cora.cora,
 ]
 FURTHER: list[Part] = [
     interfaces.interfaces,

@@ -34,6 +34,11 @@ class Score(NamedTuple):
     recall: float
     f1: float
 
+    @classmethod
+    def of(cls, right: int, linked: int, true: int) -> "Score":
+        """Return the shares of these counts of pairs."""
+        return cls(right / max(linked, 1), right / max(true, 1), 2 * right / max(linked + true, 1))
+
 
 def score(entities: Rows, truth: Rows) -> Score:
     """Score rows of `source`, `id` and `entity_id`, which must have every record of the truth.
@@ -46,7 +51,17 @@ def score(entities: Rows, truth: Rows) -> Score:
         ((missing, right, linked, true),) = db.sql(query).fetchall()
     if missing:
         raise ValueError(f"{missing:,} rows of the truth name a record that has no entity.")
-    return Score(right / max(linked, 1), right / max(true, 1), 2 * right / max(linked + true, 1))
+    return Score.of(right, linked, true)
+
+
+def pair_score(links: Rows, truth: Rows) -> Score:
+    """Score rows of `left_id` and `right_id` against all true ones."""
+    with as_text(links=links, truth=truth) as db:
+        query = """
+            select count(*), (select count(*) from links), (select count(*) from truth)
+            from links join truth using (left_id, right_id)
+        """
+        return Score.of(*db.sql(query).fetchall()[0])
 
 
 def link_precision(links: Rows, truth: Rows, rule: str) -> float:

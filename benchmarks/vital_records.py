@@ -1,6 +1,6 @@
 """Write synthetic birth and death registers: the workload for the distance join.
 
-    python benchmarks/vital_records.py BIRTHS DEATHS FOLDER [--seed N]
+    python -m benchmarks.vital_records BIRTHS DEATHS FOLDER [--seed N]
 
 Six name fields per record, skewed like nineteenth-century Scottish names: a few
 forenames cover half the population, siblings share five fields, and the father's
@@ -10,11 +10,16 @@ truth.parquet.
 
 # ruff: noqa: SIM905
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+Names = NDArray[np.object_]
 
 MEN = """john james william alexander robert thomas david george andrew donald charles
 peter hugh archibald angus duncan joseph henry neil malcolm samuel walter daniel adam""".split()
@@ -30,7 +35,9 @@ DEATHS_WITH_A_BIRTH = 0.35
 CHILDREN_PER_FAMILY = 4
 
 
-def coin_names(rng, count, known=(), mac_share=0.0):
+def coin_names(
+    rng: Generator, count: int, known: Sequence[str] = (), mac_share: float = 0
+) -> Names:
     names = dict.fromkeys(known)
     while len(names) < count:
         stem = "".join(
@@ -43,12 +50,12 @@ def coin_names(rng, count, known=(), mac_share=0.0):
     return np.array(list(names), dtype=object)
 
 
-def draw(rng, names, count, exponent, offset):
+def draw(rng: Generator, names: Names, count: int, exponent: float, offset: int) -> Names:
     weights = (np.arange(len(names)) + offset) ** -exponent
     return names[rng.choice(len(names), count, p=weights / weights.sum())]
 
 
-def mistype(rng, column):
+def mistype(rng: Generator, column: Names) -> Names:
     column = column.copy()
     rows = np.flatnonzero(rng.random(len(column)) < TYPO_RATE)
     for row, (place, letter, kind) in zip(rows, rng.random((len(rows), 3)), strict=True):
@@ -59,7 +66,7 @@ def mistype(rng, column):
     return column
 
 
-def population(rng, size):
+def population(rng: Generator, size: int) -> dict[str, Names]:
     families = max(1, size // CHILDREN_PER_FAMILY)
     surnames = coin_names(rng, 40_000, mac_share=0.2)
     men, women = coin_names(rng, 1_500, MEN), coin_names(rng, 1_500, WOMEN)
@@ -76,12 +83,14 @@ def population(rng, size):
     }
 
 
-def write_register(rng, people, rows, path):
+def write_register(
+    rng: Generator, people: dict[str, Names], rows: NDArray[np.int64], path: Path
+) -> None:
     columns = {name: pa.array(mistype(rng, values[rows])) for name, values in people.items()}
     pq.write_table(pa.table({"id": np.arange(len(rows)), **columns}), path)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("births", type=int)
     parser.add_argument("deaths", type=int)

@@ -73,7 +73,7 @@ def test_an_input_is_kept_only_once_it_is_whole(tmp_path):
 
 @pytest.mark.slow
 def test_the_parts_that_need_no_public_data_run(tmp_path, postgres_server):
-    parts = ["build", "search", "levenshtein", "rebuilds", "postgres"]
+    parts = ["build", "search", "levenshtein", "rebuilds", "postgres", "join"]
     options = ["--scale", 0.001, "--runs", 1, "--without-peers", "--check", "--inputs", tmp_path]
     server = postgres_server.url("postgres", "postgres")
     printed = measure(

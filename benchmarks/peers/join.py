@@ -1,16 +1,18 @@
-"""Other ways to find every pair within an edit distance, for benchmarks/join.py to time.
+"""Other ways to find every pair within an edit distance.
 
-    python benchmarks/join_peers.py PEER LEFT RIGHT FIELDS DISTANCE OUT
+    python -m benchmarks.peers.join PEER LEFT RIGHT FIELDS DISTANCE OUT
 
 Each uses all cores, and writes `left_id`, `right_id` and `distance`.
 """
 
 import sys
+from collections.abc import Iterable
 from functools import reduce
 from itertools import combinations
+from typing import Any
 
 
-def cdist(left, right, fields, within, out):
+def cdist(left: Any, right: Any, fields: list[str], within: int, out: str) -> None:
     """rapidfuzz on all pairs, a block at a time, giving up on each field at the threshold."""
     import numpy as np
     import pyarrow.parquet as pq
@@ -19,30 +21,30 @@ def cdist(left, right, fields, within, out):
 
     left, right = pq.read_table(left), pq.read_table(right)
     others = {field: right[field].to_pylist() for field in fields}
-    settings = {"scorer": Levenshtein.distance, "score_cutoff": within, "dtype": np.uint8}
+    settings: Any = {"scorer": Levenshtein.distance, "score_cutoff": within, "dtype": np.uint8}
     found = []
     for first in range(0, len(left), 2048):
         block = left[first : first + 2048]
-        distances = sum(
+        distances: Any = sum(
             cdist(block[field].to_pylist(), others[field], workers=-1, **settings)
             for field in fields
         )
         rows, columns = np.nonzero(distances <= within)
         found.append((rows + first, columns, distances[rows, columns]))
-    _write(left, right, *map(np.concatenate, zip(*found, strict=True)), out)
+    _write(left, right, map(np.concatenate, zip(*found, strict=True)), out)
 
 
-def symscan(left, right, fields, within, out):
+def symscan(left: Any, right: Any, fields: list[str], within: int, out: str) -> None:
     """Symmetric deletion, in Rust. It takes one field of ASCII text."""
     import pyarrow.parquet as pq
     from symscan import get_neighbors_across
 
     left, right, (field,) = pq.read_table(left), pq.read_table(right), fields
     found = get_neighbors_across(left[field].to_pylist(), right[field].to_pylist(), within)
-    _write(left, right, *found, out)
+    _write(left, right, found, out)
 
 
-def sql(left, right, fields, within, out):
+def sql(left: str, right: str, fields: list[str], within: int, out: str) -> None:
     """DuckDB: an equi-join for each choice of equal fields, filtered by a parity signature."""
     import duckdb
 
@@ -74,10 +76,12 @@ def sql(left, right, fields, within, out):
         where distance <= {within}""").write_csv(out)
 
 
-def _write(left, right, rows, columns, distances, out):
+def _write(left: Any, right: Any, found: Iterable[Any], out: str) -> None:
+    """Write the left rows, the right rows and the distances that were found."""
     import pyarrow as pa
     import pyarrow.csv
 
+    rows, columns, distances = found
     links = [left["id"].take(rows), right["id"].take(columns), distances]
     pyarrow.csv.write_csv(pa.table(links, ["left_id", "right_id", "distance"]), out)
 
