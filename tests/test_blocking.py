@@ -4,8 +4,11 @@ from collections import Counter
 
 import pytest
 
+import linkwell
 from building import FIRM_FIELDS, build, firm, source, stage
-from linkwell.stages.block import BITS
+from linkwell.stages.block import BITS, MANY_COMPANIES, Effort
+from linkwell.synthetic.companies import company_registers
+from scoring import quality
 
 CROWD = 45
 
@@ -81,3 +84,34 @@ def test_an_identifier_holds_together_past_the_cap(candidates):
     for _ in range(2 * CROWD):
         reached |= {id for key in found if reached & set(key) for id in key}
     assert len(reached) == 2 * CROWD
+
+
+def among_many(database, monkeypatch):
+    """Return the candidates of generated firms, blocked as half a million records would be."""
+    monkeypatch.setattr(Effort, "suiting", lambda run: MANY_COMPANIES)
+    registers = company_registers(300)
+    result = linkwell.build(registers.spec, database=database)
+    with result.opened() as tables:
+        found = tables.warehouse.read(f"select * from {tables.ref('candidates')}")
+    return sorted(map(tuple, map(dict.values, found.to_pylist()))), result, registers
+
+
+def test_among_many_every_database_finds_the_same_candidates(database, monkeypatch):
+    candidates, result, registers = among_many(database, monkeypatch)
+    assert candidates == among_many(None, monkeypatch)[0]
+    assert quality(result.entities, registers.truth)[1] > 0.9
+
+
+def test_among_many_a_shared_token_needs_names_that_look_alike(database, monkeypatch):
+    monkeypatch.setattr(Effort, "suiting", lambda run: MANY_COMPANIES)
+    names = {
+        "slip": ("Kestrelwing Spedition GmbH", "Kestrlwing Spedition GmbH"),
+        "dropped": ("Quillon Bäckerei Nordlicht KG", "Quillon KG"),
+        "unlike": ("Oxbow Jumper Immobilien AG", "Fyzdahl Gravic Immobilien AG"),
+    }
+    sources = {
+        side: source({f"{c}.{side}": firm(c + side, name=both[n]) for c, both in names.items()})
+        for n, side in enumerate("ab")
+    }
+    found = stage(build(database, FIRM_FIELDS, sources), "candidates", "rules")
+    assert set(found) == {("slip.a", "slip.b"), ("dropped.a", "dropped.b")}

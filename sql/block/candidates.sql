@@ -1,6 +1,7 @@
 -- One row per pair of records to compare, lower key first, with the bits of the rules that found it.
 -- This is the one blocker: it caps, pairs and ranks the blocks of every rule.
 {% from "block/sources.sql" import is_linked %}
+{% from "block/sketches.sql" import are_alike %}
 {% set is_certain = "rule in (" ~ (certain or [0]) | join(", ") ~ ")" %}
 with small as (
     select * from {{ ref("blocks") }} where size <= {{ cap }} and rule <> {{ neighbours }}
@@ -19,16 +20,16 @@ sorted as {{ db.materialized() }} (
 
 -- Identifiers have no cap. Members of a large block meet its first member of each source.
 hubs as (
-    select block, rule, source_no, min(record) as record
+    select block, source_no, min(record) as record
     from {{ ref("blocks") }}
     where size > {{ cap }} and {{ is_certain }}
-    group by block, rule, source_no
+    group by block, source_no
 ),
 
 met as (
     select one.record as one, other.record as other, one.rule, 10000 // one.size as weight
     from small as one
-    inner join small as other on one.block = other.block and one.rule = other.rule
+    inner join small as other on one.block = other.block
     {% if uncounted %}
         and other.source_no not in ({{ uncounted | join(", ") }})
     where (one.record < other.record or one.source_no in ({{ uncounted | join(", ") }}))
@@ -36,6 +37,9 @@ met as (
     where one.record < other.record
     {% endif %}
         and {{ is_linked(layout, "one.source_no", "other.source_no") }}
+        {% if effort.likeness %}
+        and {{ are_alike("one", "other") }}
+        {% endif %}
     {% for step in range(1, effort.window + 1) %}
     union all
     select one.record, other.record, {{ neighbours }}, {{ 10000 // cap // step }}
@@ -46,7 +50,7 @@ met as (
     union all
     select one.record, other.record, one.rule, 0
     from {{ ref("blocks") }} as one
-    inner join hubs as other on one.block = other.block and one.rule = other.rule
+    inner join hubs as other on one.block = other.block
     where one.record <> other.record and {{ is_linked(layout, "one.source_no", "other.source_no") }}
 ),
 
@@ -57,7 +61,6 @@ pairs as {{ db.materialized() }} (
         bit_or(rule) as rules,
         cast(sum(case when {{ is_certain }} then 0 else weight end) as integer) as weight
     from met
-    where one <> other
     group by 1, 2
 ),
 

@@ -1,44 +1,65 @@
--- One row per record and term of its company name: a word cut to five letters, an ordered pair of
--- those, or the whole name. `uses` counts the rows that have the term. The paper's rules 1 to 6
--- read this table.
+-- One row per record and term of its company name: a token, an ordered pair of tokens, or the whole
+-- name. `uses` counts the rows that have the term. The paper's rules 1 to 6 read this table.
 {% from "block/sources.sql" import counted %}
-{% set postcode, city = layout.first("postcode"), layout.first("city") %}
-with stems as {{ db.materialized() }} (
+{% from "block/sketches.sql" import sketch %}
+{% set numbers = range(1, 9) %}
+with split as (
     {% for field in names %}
     {{ "union all" if not loop.first }}
     select
         record,
         source_no,
-        {{ "left(" ~ postcode.clean ~ ", 5)" if postcode else db.text("null") }} as postcode,
-        {{ "left(" ~ city.clean ~ ", 5)" if city else db.text("null") }} as city,
-        replace(name, ' ', '') as whole
-        {% for n in range(1, 9) %}
-        , left(split_part(name, ' ', {{ n }}), 5) as stem_{{ n }}
-        {% endfor %}
+        {% for kind, place in places.items() %}{{ db.key("left(" ~ place.clean ~ ", " ~ lengths[-1] ~ ")") }} as {{ kind }}, {% endfor +%}
+        replace(name, ' ', '') as whole,
+        {{ db.split("name", " ") }} as words
     from (
         select *, replace({{ field.main }}, ' UND ', ' ') as name
         from {{ ref("cleaned") }} {{ db.fence() }}
     ) as named
     where name <> ''
     {% endfor %}
+    {{ db.fence() }}
 ),
 
+tokens as {{ db.materialized() }} (
+    select
+        record,
+        source_no,
+        {% for kind in places %}{{ kind }}, {% endfor +%}
+        {{ sketch("starts") if effort.likeness else 0 }} as sketch,
+        {{ db.key("whole", 0) }} as whole
+        {% for n in numbers %}
+        , case when word_{{ n }} is not null then {{ db.key("left(word_" ~ n ~ ", " ~ effort.letters ~ ")") }} end as token_{{ n }}
+        , case when word_{{ n }} is not null then {{ db.key("left(word_" ~ n ~ ", " ~ effort.second_letters ~ ")") }} end as stem_{{ n }}
+        {% endfor %}
+    from (
+        select *, concat_ws(' ', ''{% for n in numbers %}, left(word_{{ n }}, 5){% endfor %}) as starts
+        from (select *{% for n in numbers %}, {{ db.item("words", n) }} as word_{{ n }}{% endfor %} from split) as listed
+        {{ db.fence() }}
+    ) as abridged
+),
+
+{% set own %}record, source_no{% for kind in places %}, {{ kind }}{% endfor %}{% endset %}
 terms as (
-    select record, source_no, postcode, city, 0 as words, {{ db.key("whole", 0) }} as term from stems
-    {% for n in range(1, 9) %}
+    select {{ own }}, sketch, 0 as words, whole as term from tokens
+    {% for n in numbers %}
     union all
-    select record, source_no, postcode, city, 1, {{ db.key("stem_" ~ n) }}
-    from stems where stem_{{ n }} <> ''
+    select {{ own }}, sketch, 1, token_{{ n }} from tokens where token_{{ n }} is not null
     {% for first in range(1 if n <= 4 else n - 1, n) %}
     union all
-    select record, source_no, postcode, city, 2, {{ db.key("stem_" ~ first, "stem_" ~ n) }}
-    from stems where stem_{{ n }} <> ''
+    select {{ own }}, sketch, 2, xor(token_{{ first }}, (stem_{{ n }} >> 1)) from tokens where stem_{{ n }} is not null
     {% endfor %}
     {% endfor %}
 ),
 
-{# Versions of one record repeat most of its terms. #}
-kept as {{ db.materialized() }} (select {{ "distinct" if layout.has_versions }} * from terms),
+kept as {{ db.materialized() }} (
+    {% if layout.has_versions %}
+    -- Versions of one record repeat most of its terms.
+    select {{ own }}, bit_or(sketch) as sketch, words, term from terms group by {{ own }}, words, term
+    {% else %}
+    select * from terms
+    {% endif %}
+),
 
 counts as (
     select term, {{ counted(uncounted) }} as uses from kept group by term having count(*) > 1

@@ -1,40 +1,24 @@
-{# The blocking rules. Each gives rows of (record, source_no, block), and knows nothing of pairs. #}
-{% from "block/sources.sql" import counted with context %}
+{# The blocking rules. Each gives rows of (record, source_no, block), and knows nothing of pairs.
+   The two on terms of a name also give its sketch. #}
 
 {# Rules 1 and 4: a term of the name that is rare by itself. #}
 {% macro rare_term(words) %}
-select record, source_no, term as block
+select record, source_no, term as block, sketch
 from {{ ref("name_terms") }}
-where words = {{ words }} and uses <= {{ effort.rare if words else cap }}
+where words = {{ words }} and uses <= {{ effort.token_cap if words else cap }}
 {% endmacro %}
 
-{# Rules 2, 3, 5 and 6: a frequent term, with the fewest characters of a place that make it rare. #}
-{% macro placed_term(words, place) %}
-with crowded_0 as (
-    select record, source_no, term, coalesce({{ place }}, '') as place
-    from {{ ref("name_terms") }}
-    where words = {{ words }} and uses > {{ effort.rare if words else cap }}
-        and ({{ place }} is not null or uses <= {{ cap }})
-)
-{% for length in range(1, 6) %}
-, keyed_{{ length }} as {{ db.materialized() }} (
-    select record, source_no, term, place, {{ db.key("term", db.text(place | literal), "left(place, " ~ length ~ ")") }} as block
-    from crowded_{{ length - 1 }}
-)
-{% if not loop.last %}
-, full_{{ length }} as {{ db.materialized() }} (
-    select block from keyed_{{ length }} group by block having {{ counted(uncounted) }} > {{ effort.rare }}
-), crowded_{{ length }} as (
-    select * from keyed_{{ length }} semi join full_{{ length }} on keyed_{{ length }}.block = full_{{ length }}.block
-)
-{% endif %}
-{% endfor %}
-{% for length in range(1, 5) %}
-select record, source_no, block
-from keyed_{{ length }} anti join full_{{ length }} on keyed_{{ length }}.block = full_{{ length }}.block
-union all
-{% endfor %}
-select record, source_no, block from keyed_5
+{# Rules 2, 3, 5 and 6: a frequent term, with the fewest characters of a place that should make it rare. #}
+{% macro placed_term(words, kind) %}
+select record, source_no, xor(term, case
+    {% for length in lengths[:-1] %}
+    when uses <= {{ effort.aim }} * rarity_{{ length }} then key_{{ length }}
+    {% endfor %}
+    else key_{{ lengths[-1] }}
+end) as block, sketch
+from {{ ref("name_terms") }}
+inner join {{ ref("places") }} on kind = {{ kind | literal }} and place = {{ kind }}
+where words = {{ words }} and uses > {{ effort.rare if words else cap }} and uses <= {{ 2 * cap }} * rarity_{{ lengths[-1] }}
 {% endmacro %}
 
 {# Rule 7 for phone numbers, and the same for every other value and word. #}

@@ -14,7 +14,7 @@ with offered as (
 ),
 
 keyed as {{ db.materialized() }} (
-    select *, {{ db.key("field_no", "value") }} as term from offered
+    select *, {{ db.key("'value'", "field_no", "value") }} as term from offered
 ),
 
 counts as (

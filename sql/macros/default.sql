@@ -28,8 +28,15 @@ nullif(regexp_extract({{ text }}, {{ pattern | literal }}, 1), '')
 {# For a select list: one row for each part of the text. #}
 {% macro parts(text, separator) %}unnest(string_split({{ text }}, {{ separator | literal }})){% endmacro %}
 
+{# The parts of a text as a list, and one of those, from 1, or null. Quicker than several `split_part`. #}
+{% macro split(text, separator) %}string_split({{ text }}, {{ separator | literal }}){% endmacro %}
+{% macro item(list, place) %}({{ list }})[{{ place }}]{% endmacro %}
+
 {# Ends a subquery whose expressions are too dear to be copied into each place that uses them. #}
 {% macro fence() %}{% endmacro %}
+
+{# How many of its 64 bits an integer has set. #}
+{% macro bits_set(number) %}bit_count({{ number }}){% endmacro %}
 
 {# In how many of their 64 bits two integers differ. #}
 {% macro differing_bits(a, b) %}bit_count(xor({{ a }}, {{ b }})){% endmacro %}

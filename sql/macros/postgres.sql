@@ -13,7 +13,11 @@ int8(bitshiftright(bit_in(textout('x' || left(md5({{ text }}), 16)), 0, 64), 1))
 
 {% macro parts(text, separator) %}string_to_table({{ text }}, {{ separator | literal }}){% endmacro %}
 
+{% macro split(text, separator) %}pg_catalog.string_to_array({{ text }}, {{ separator | literal }}){% endmacro %}
+
 {% macro fence() %}offset 0{% endmacro %}
+
+{% macro bits_set(number) %}pg_catalog.bit_count(pg_catalog."bit"({{ number }}, 64)){% endmacro %}
 
 {% macro differing_bits(a, b) %}pg_catalog.bit_count(pg_catalog."bit"(int8xor({{ a }}, {{ b }}), 64)){% endmacro %}
 

@@ -23,6 +23,8 @@ shiftrightunsigned(cast(conv(left(md5({{ text }}), 16), 16, -10) as bigint), 1)
 xxhash64({% for value in varargs %}{{ value }}{{ ", (" ~ value ~ ") is null, " if not loop.last }}{% endfor %})
 {%- endmacro %}
 
+{% macro item(list, place) %}try_element_at({{ list }}, {{ place }}){% endmacro %}
+
 {% macro is_ascii(text) %}(octet_length({{ text }}) = length({{ text }})){% endmacro %}
 
 {# Spark has no function for this, but ships ICU. #}

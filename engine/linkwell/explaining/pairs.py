@@ -172,7 +172,11 @@ def _apart(
     if threshold is None:
         return Decision("threshold", "Not linked: they are beyond the spec's distance.", besides)
     if not rows["candidates"] and not rescored:
-        why = "other pairs ranked higher in their blocks" if share_blocks else "they share no block"
+        why = (
+            "they were not among the likeliest pairs of their blocks"
+            if share_blocks
+            else "they share no block"
+        )
         return Decision("no_candidate", f"Not linked: never a candidate, as {why}.", besides)
     if rescored and (rescored["score"] >= threshold or rescored["rule"] < MODEL):
         mean = sum(row["score"] for row in obstacles.between) / len(obstacles.between)

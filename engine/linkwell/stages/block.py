@@ -1,12 +1,14 @@
 """Choose the pairs worth comparing (section 5 of the company paper, and rules for any schema)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from linkwell.run import Run
 from linkwell.spec.layout import Field, Layout
 
 MAX_BLOCK_SIZE = 30
+_PLACE_LENGTHS = (1, 2, 3, 4, 5, 12)
+"""The starts of a place that can narrow a token. The paper ends at five."""
 
 RULE_NAMES = (
     "token",
@@ -43,6 +45,16 @@ class Effort:
     """How many of them, if their block is over the cap, still join sorted neighbours."""
     window: int
     candidates: int
+    letters: int = 5
+    """A token of a company's name is a word cut to this. Among many, five are seldom rare."""
+    second_letters: int = 5
+    """The same for the second of a pair. Fewer are enough there, and survive abbreviation."""
+    token_cap: int = MAX_BLOCK_SIZE
+    """The cap on the blocks of those tokens."""
+    aim: int = 10
+    """A place narrows a frequent token until so many records can be expected to have both."""
+    likeness: int = 0
+    """How alike, in percent, names that share a token must look. Each member of a block adds 1."""
 
     @classmethod
     def suiting(cls, run: Run) -> "Effort":
@@ -52,9 +64,18 @@ class Effort:
             return cls(MAX_BLOCK_SIZE, 7, 3, 3, 25)
         if records <= 100_000:
             return cls(20, 6, 1, 2, 12)
+        if not has_names:
+            return cls(12, 6, 1, 2, 12) if records <= 500_000 else cls(8, 5, 1, 1, 12)
         if records <= 500_000:
-            return cls(12, 3 if has_names else 6, 0 if has_names else 1, 2, 12)
-        return cls(8, 0 if has_names else 5, 0 if has_names else 1, 1, 12)
+            return replace(MANY_COMPANIES, window=1, token_cap=MAX_BLOCK_SIZE, likeness=45)
+        # Only sorted neighbours hold together an entity that is larger than a block.
+        many = {source.number for source in run.layout.sources if not source.unique}
+        return replace(MANY_COMPANIES, window=int(bool(many - {*_uncounted(run.layout)})))
+
+
+MANY_COMPANIES = Effort(
+    16, 0, 0, 0, 12, letters=9, second_letters=4, token_cap=16, aim=1, likeness=63
+)
 
 
 @dataclass(frozen=True)
@@ -74,8 +95,9 @@ def block(run: Run, effort: Effort, stage: str = "candidates") -> None:
     """Make `candidates` from `cleaned`, or a `stage` that a complete join will add to."""
     layout = run.layout
     names = [field for field in layout.compared if field.kind.name == "company_name"]
+    places = {kind: field for kind in ("postcode", "city") if (field := layout.first(kind))}
     offers = _offers(layout, effort)
-    rules = _rules(layout, effort, offers)
+    rules = _rules(layout, effort, list(places), offers)
     if layout.spec.within:
         # Without a model, a pair beyond the distance needs a rule to vouch for it.
         names, offers = [], []
@@ -85,26 +107,34 @@ def block(run: Run, effort: Effort, stage: str = "candidates") -> None:
     context = {
         "cap": MAX_BLOCK_SIZE,
         "effort": effort,
+        "tokens": sum(bit for name, bit in BITS.items() if name.startswith("token")),
+        "names": names,
+        "places": places,
+        "lengths": _PLACE_LENGTHS,
         "offers": offers,
         "uncounted": _uncounted(layout),
         "certain": [rule.bit for rule in rules if rule.name in ("identifier", "exact")],
         "sorted_by": _sorted_by(layout),
         "neighbours": BITS["neighbours"],
     }
-    if names:
-        run.select("block/name_terms", names=names, **context)
-    if offers:
-        run.select("block/values", **context)
-    if layout.exact_fields:
-        run.select("block/exact_keys")
-    run.select("block/blocks", rules=rules, **context)
+    with run.scratch() as make:
+        wanted = {
+            "name_terms": names,
+            "places": names and places,
+            "values": offers,
+            "exact_keys": layout.exact_fields,
+        }
+        for table in filter(wanted.get, wanted):
+            make(table, run.sql(f"block/{table}", **context))
+        run.select("block/blocks", rules=rules, **context)
     run.select("block/candidates", stage, **context)
 
 
-def _rules(layout: Layout, effort: Effort, offers: list[tuple[Field, int, bool]]) -> list[Rule]:
-    rules = [Rule("neighbours", "crowd")]
+def _rules(
+    layout: Layout, effort: Effort, places: list[str], offers: list[tuple[Field, int, bool]]
+) -> list[Rule]:
+    rules = [Rule("neighbours", "crowd")] if effort.window else []
     if layout.first("company_name"):
-        places = [place for place in ("postcode", "city") if layout.first(place)]
         for words, term in enumerate(("name", "token", "token_pair")):
             rules.append(Rule(term, "rare_term", (words,)))
             for place in places:
