@@ -7,7 +7,7 @@ import linkwell
 import linkwell_udfs
 
 LAYERS = [
-    "errors limits fields tabulation tabular templates thresholds chains",
+    "errors parallel limits fields tabulation tabular templates thresholds chains",
     "files fragments warehouses pages",
     "spec state locating printing synthetic learning",
     "relations run",

@@ -9,7 +9,7 @@ from math import log2, nan, sqrt
 import numpy as np
 import pyarrow as pa
 import pytest
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from linkwell_udfs.compare.field import FieldSpec
 from linkwell_udfs.compare.frequencies import from_table
@@ -48,10 +48,16 @@ def edit_cost(a, b):
     def price(place):
         return 3 if place == 0 else 2 if place < 3 else 1
 
+    start = Prefix.similarity(a, b)
+    ending = Postfix.similarity(a[start:], b[start:])
+    if ending >= 3:
+        a, b = a[:-ending], b[:-ending]
+
     @cache
     def rest(i, j):
         if i == len(a) or j == len(b):
-            return (len(a) - i + len(b) - j) / 2
+            added = [*range(i, len(a)), *range(j, len(b))]
+            return sum(map(price, added)) if ending >= 3 else len(added) / 2
         return min(
             rest(i + 1, j + 1) + (a[i] != b[j]) * price(min(i, j)),
             rest(i + 1, j) + price(i),

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 
 import linkwell
+import test_blocking
 from linkwell.errors import BusyError, LinkwellError
 from linkwell.state import State
 from linkwell.synthetic.companies import company_registers
@@ -51,6 +52,9 @@ def test_registers_give_the_tables_that_duckdb_gives(spark, monkeypatch):
     assert found.summary.model == "trained"
     for table in ("entities", "links", "id_map", "near_misses"):
         assert getattr(found, table).to_pylist() == getattr(expected, table).to_pylist()
+
+
+test_among_many = test_blocking.test_among_many_every_database_finds_the_same_candidates
 
 
 def test_a_rebuild_after_changes_gives_the_tables_that_duckdb_gives(database):
@@ -113,7 +117,7 @@ def test_each_component_reaches_a_kernel_whole_and_with_its_records(warehouse, m
         return pa.table([keys[left], keys[right], batch["connects"], lot], [*names, "lot"])
 
     records, query = (f"select * from {warehouse.table(name)}" for name in ("records", "pairs"))
-    mapper = warehouse.pair_mapper(records, lambda rows: rows["record"].to_numpy())
+    mapper = warehouse.pair_mapper(records, lambda rows: np.sort(rows["record"]))
     found = [
         tuple(row.values())
         for row in mapper.collect(query, kernel, connected_by="connects").to_pylist()

@@ -12,7 +12,7 @@ from linkwell.warehouses import connect
 
 @pytest.mark.parametrize("address", ["local[2]", "spark://master:7077", "sc://host:15002"])
 def test_an_address_is_not_a_file(address):
-    check_built(address)
+    check_built(address, None)
     assert saved_database(address, Path("specs")) == address
 
 

@@ -83,10 +83,13 @@ class Linkage:
             distance.add_candidates(run, join)
 
     def ground_truth(self) -> None:
+        if self.has_model and not self.run.keeps_fit:
+            self.records.start()
         derive_ground_truth(self.run)
 
     def compare(self) -> None:
         if self.has_model:
+            train.get_ready(self.run)
             self.frequencies = compare.count_terms(self.run, self.records)
 
     def train(self) -> None:
@@ -108,7 +111,7 @@ class Linkage:
         if not self.has_model:
             return
         if run.keeps_fit:
-            self.scorer, self.edit_cutoff = self.models.scorer, self.models.edit_cutoff
+            self.scorer = self.models.scorer
         if run.may_update:
             incremental.score_again(run, self.scorer)
         else:
@@ -116,9 +119,8 @@ class Linkage:
         if run.layout.deduplicates:
             score_connected(run, self.records, self.identities, self.scorer)
         vars(self).pop("records", None)  # They are large, and no later stage reads them.
-        resolve.find_contenders(run, self.identities, self.edit_cutoff)
         if run.keeps_fit:
-            resolve.rescore(run, self.identities, self.models.rescorer)
+            self._rescore()
         else:
             self.models = self._fit_rivals()
 
@@ -128,8 +130,7 @@ class Linkage:
         resolve.resolve(run, identities, models.threshold if models else distance.judge(run))
         while resolve.find_chained(run):
             if models:
-                resolve.find_contenders(run, identities, models.edit_cutoff)
-                resolve.rescore(run, identities, models.rescorer)
+                self._rescore()
             resolve.resolve(run, identities, models.threshold if models else distance.judge(run))
 
     def publish(self) -> None:
@@ -143,16 +144,21 @@ class Linkage:
         model: Model = "general" if self.models.scorer.is_general else "trained"
         return Summary.of(run, model, self.models.threshold, fitted_in, list(drift.drift(run)))
 
+    def _rescore(self) -> None:
+        pairs = resolve.scored_pairs(self.run, self.models.edit_cutoff)
+        resolve.rescore(self.run, self.identities, pairs, self.models.rescorer)
+
     def _fit_rivals(self) -> Models:
         """Finish the fit, and make `rescored` with it."""
         run, scorer = self.run, self.scorer
+        pairs = resolve.scored_pairs(run, self.edit_cutoff)
         rescorer, threshold = unsupervised.shipped_rescorer(), BALANCED
         if not scorer.is_general:
             from linkwell.stages import supervised
 
             with run.step("train"):
-                rescorer, threshold = supervised.fit_rescorer(run, self.identities)
-        resolve.rescore(run, self.identities, rescorer)
+                rescorer, threshold = supervised.fit_rescorer(run, self.identities, pairs)
+        resolve.rescore(run, self.identities, pairs, rescorer)
         threshold = train.promised_threshold(run, scorer, threshold)
         return Models(scorer, self.edit_cutoff, rescorer, threshold)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from time import perf_counter
 from typing import Any, TypeAlias
 
@@ -110,21 +110,22 @@ class Run(Tables):
 
         Templates know such a table by its name like any other. It may never be written to disk.
         """
-        warehouse, names = self.warehouse.transient(), []
+        warehouse = self.warehouse.transient()
+
+        def drop(name: str) -> None:
+            with suppress(DatabaseError):
+                warehouse.execute(f"drop table if exists {warehouse.table(name)}")
 
         def make(stage: str, rows: Rows) -> None:
             self._attempts[stage] += 1
             name = stage_table(stage, self._attempts[stage], self.number)
-            names.append(name)
-            (warehouse.create if isinstance(rows, str) else warehouse.write)(name, rows)
+            if isinstance(rows, str) or not ending.enter_context(warehouse.borrow(name, rows)):
+                ending.callback(drop, name)
+                (warehouse.create if isinstance(rows, str) else warehouse.write)(name, rows)
             self._scratch[stage] = warehouse.table(name)
 
-        try:
+        with ExitStack() as ending:
             yield make
-        finally:
-            with suppress(DatabaseError):
-                for name in names:
-                    warehouse.execute(f"drop table if exists {warehouse.table(name)}")
 
     def ref(self, stage: str) -> str:
         return self._scratch.get(stage) or super().ref(stage)

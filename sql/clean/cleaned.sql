@@ -18,7 +18,8 @@ standard as (
     select
         raw.*
         {% for step in steps %}
-        , {{ step.name ~ ".result" if step.keys else step.sql }} as {{ step.name }}
+        {% set result = step.name ~ ".result" if step.keys else step.sql %}
+        , {{ names.split(result) if step.column.cleaner == "company_name" else result }} as {{ step.name }}
         {% endfor %}
     from {{ rows }} as raw
     {% for step in steps if step.keys %}

@@ -1,6 +1,8 @@
-{# The versions of a company name. Each macro takes the column `parts` that its cleaner gives. #}
+{# The versions of a company name. Each takes a column of `split` of what its cleaner gives. #}
 
-{% macro _part(parts, number) %}nullif(split_part({{ parts }}, '|', {{ number }}), ''){% endmacro %}
+{% macro split(cleaned) %}{{ db.split(cleaned, "|") }}{% endmacro %}
+
+{% macro _part(parts, number) %}nullif({{ db.item(parts, number) }}, ''){% endmacro %}
 
 {% macro legal_form(parts) %}{{ _part(parts, 4) }}{% endmacro %}
 

@@ -1,43 +1,38 @@
 -- One row per entity, with its ID in each source and its external identifiers: the paper's ID
 -- mapping table. A column that should hold one value has them all, if an entity does have several.
-{% set is_listed %}place in (-1{% for _, place, is_list in columns if is_list %}, {{ place }}{% endfor %}){% endset %}
 with held as {{ db.materialized() }} (
     select cluster, source_no as place, id as value from {{ ref("clusters") }}
     {% for identifier in layout.identifiers %}
     union all
-    select cluster, {{ layout.sources | length + loop.index0 }}, {{ identifier.clean }}
+    select distinct cluster, {{ layout.sources | length + loop.index0 }}, {{ identifier.clean }}
     from {{ ref("cleaned") }}
     inner join {{ ref("clusters") }} using (record)
     where is_first and {{ identifier.clean }} is not null
     {% endfor %}
 ),
 
--- Sorted lists are dear, and few text columns have more than one value.
-bounds as {{ db.materialized() }} (
-    select cluster, place, min(value) as lowest, max(value) as highest
+-- Aggregates of text are dear, and most cells have only one value.
+several as {{ db.materialized() }} (
+    select cluster, place, {{ db.sorted_list("value", "true") }} as listed
     from held
-    where not {{ is_listed }}
+    inner join (select cluster, place from held group by cluster, place having count(*) > 1) as crowded
+        using (cluster, place)
     group by cluster, place
 ),
 
-cells as (
-    select cluster, place, lowest as value from bounds where lowest = highest
-    union all
-    select cluster, place, array_to_string({{ db.sorted_list("value", "true") }}, ' || ')
-    from held
-    inner join bounds using (cluster, place)
-    where lowest <> highest
-    group by cluster, place
-    union all
-    select cluster, place, value from held where {{ is_listed }}
+single as {{ db.materialized() }} (
+    select held.* from held anti join several on held.cluster = several.cluster and held.place = several.place
 )
 
 select entity_id
-    {% for name, place, is_list in columns %}
-    {% set is_own = "place = " ~ place %}
-    {% set value = db.sorted_list("value", is_own) if is_list else "min(value) filter (where " ~ is_own ~ ")" %}
-    , {{ db.users_text(value) }} as {{ name | identifier }}
+    {% for name, place, _ in columns %}
+    , {{ db.users_text("cells_%d.value" % place) }} as {{ name | identifier }}
     {% endfor %}
-from cells
-inner join {{ ref("entity_ids") }} using (cluster)
-group by entity_id
+from {{ ref("entity_ids") }} as ids
+{% for _, place, is_list in columns %}
+left join (
+    select cluster, {{ "[value]" if is_list else "value" }} as value from single where place = {{ place }}
+    union all
+    select cluster, {{ "listed" if is_list else "array_to_string(listed, ' || ')" }} from several where place = {{ place }}
+) as cells_{{ place }} on ids.cluster = cells_{{ place }}.cluster
+{% endfor %}

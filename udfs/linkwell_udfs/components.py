@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkwell_udfs.arrays import Flags, Integers, Rows
+from linkwell_udfs.arrays import Integers, Rows
 from linkwell_udfs.jit import leaf
 
 
@@ -15,12 +15,6 @@ def components(left: Rows, right: Rows, records: int = 0) -> Integers:
     parent = np.arange(max(records, _count(left, right)), dtype=np.int64)
     _unite(parent, left, right)
     return parent
-
-
-def is_inside(left: Rows, right: Rows, connects: Flags) -> Flags:
-    """Say of each pair whether a path of connecting pairs joins its two records."""
-    component = components(left[connects], right[connects], _count(left, right))
-    return np.asarray(component[left] == component[right])
 
 
 def _count(left: Rows, right: Rows) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,9 @@ from linkwell_udfs.model import Layer, apply, probability, source_pair
 from linkwell_udfs.ranks import IDENTIFIER, MODEL, NO_BAR, RIVAL, THRESHOLD, TIE
 from linkwell_udfs.resolver import Marks, Pairs, resolve
 from linkwell_udfs.rivals import rival_features
+from linkwell_udfs.table import RecordTable
 
-CONTENDERS = pa.schema(
+RESCORED = pa.schema(
     {
         "left_record": pa.int64(),
         "right_record": pa.int64(),
@@ -22,10 +24,9 @@ CONTENDERS = pa.schema(
         "bars": pa.int32(),
         "is_contested": pa.bool_(),
         "connects": pa.bool_(),
+        "score": pa.float64(),
+        "is_level": pa.bool_(),
     }
-)
-RESCORED = pa.schema(
-    [*CONTENDERS, pa.field("score", pa.float64()), pa.field("is_level", pa.bool_())]
 )
 DECISIONS = pa.schema(
     {
@@ -45,19 +46,15 @@ _PLAUSIBLE = 0.1
 class Identities:
     """What decides whether records can share an entity: their sources and identifiers."""
 
-    def __init__(self, unique: Sequence[bool], identifiers: Sequence[str], table: pa.Table) -> None:
-        keys = table["record"].to_numpy()
-        is_first = np.diff(keys, prepend=-1) != 0
-        record_of_row = (np.cumsum(is_first) - 1).astype(np.int32)
-        self.keys = keys[is_first]
-        self.sources: Rows = table["source_no"].to_numpy()[is_first].astype(np.int32)
-        self.is_unique = np.array(unique)
+    def __init__(self, unique: Sequence[bool], identifiers: Sequence[str], rows: pa.Table) -> None:
+        table = RecordTable(rows)
+        self.keys, self.sources, self.is_unique = table.keys, table.sources, np.array(unique)
         alone = np.flatnonzero(self.is_unique[self.sources])
-        parts = [(alone, self.sources[alone], alone)]
+        parts: list[tuple[Any, Any, Any]] = [(alone, self.sources[alone], alone)]
         for key, column in enumerate(identifiers, len(unique)):
-            rows = np.flatnonzero(table[column].is_valid())
-            values = table[column].drop_null().to_numpy()
-            parts.append((record_of_row[rows], np.full(len(rows), key), values))
+            values = table.encode(column)[1]
+            held = np.flatnonzero(values >= 0)
+            parts.append((table.record_of_row[held], np.full(len(held), key), values[held]))
         record, key_of, value = (np.concatenate(part) for part in zip(*parts, strict=True))
         self.marks = Marks(record.astype(np.int32), key_of.astype(np.int64), value, len(unique))
 
@@ -66,11 +63,6 @@ class Identities:
     ) -> tuple[Integers, Columns]:
         """See `rival_features`."""
         return rival_features(left, right, log_odds, strength, self.sources, self.is_unique)
-
-
-def contenders(_: Identities, left: Rows, right: Rows, pairs: pa.Table) -> pa.Table:
-    """Keep all pairs. The mapper has already dropped those between two components."""
-    return pairs
 
 
 @dataclass(frozen=True)
@@ -86,7 +78,7 @@ class Rescorer:
         strength = np.where(rule < MODEL, np.maximum(log_odds, _SURE), log_odds)
         strength = np.where(bars <= rule, np.minimum(log_odds, -_SURE), strength)
         log_odds, is_level = self.rescore(records, left, right, log_odds, strength)
-        return pa.table([*pairs.columns, probability(log_odds), is_level], schema=RESCORED)
+        return pa.table([*pairs.columns, probability(log_odds), is_level], names=RESCORED.names)
 
     def rescore(
         self, records: Identities, left: Rows, right: Rows, log_odds: Floats, strength: Floats

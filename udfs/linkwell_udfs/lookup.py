@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from linkwell_udfs.arrays import Integers, Rows
-from linkwell_udfs.jit import leaf
+from linkwell_udfs.jit import leaf, prefetch
 
 
 class HashIndex(NamedTuple):
@@ -38,8 +38,8 @@ def find(index: HashIndex, hashes: Integers) -> Rows:
 
 
 def row_finder(records: pa.ChunkedArray) -> Callable[[pa.ChunkedArray], Rows]:
-    """Return a function from record keys to their places among these sorted, distinct ones."""
-    keys = records.to_numpy()
+    """Return a function from record keys to their places among these, once distinct and sorted."""
+    keys = np.sort(records.to_numpy())
     index = index_hashes(keys[np.diff(keys, prepend=-1) != 0])
     return lambda wanted: find(index, wanted.to_numpy())
 
@@ -56,5 +56,8 @@ def place_of(index: HashIndex, wanted: int) -> int:
 
 @leaf
 def _find(index: HashIndex, hashes: Integers, places: Rows) -> None:
+    last = len(hashes) - 1
     for row in range(len(hashes)):
+        prefetch(index.starts, hashes[min(row + 16, last)] >> index.shift)
+        prefetch(index.hashes, index.starts[hashes[min(row + 8, last)] >> index.shift])
         places[row] = place_of(index, hashes[row])

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwell_udfs.arrays import Columns, Features, Floats, Integers
+from linkwell_udfs.arrays import Columns, Features, Flags, Floats, Integers, Rows
 from linkwell_udfs.jit import leaf
 
-_BLOCK = 256
+_BLOCK = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,18 @@ class Trees:
     def __call__(self, columns: Columns) -> Floats:
         matrix = np.stack([columns[name] for name in self.inputs], dtype=np.float32)
         sums = np.full(matrix.shape[1], self.offset)
-        block, nodes = np.zeros((len(matrix), _BLOCK), np.float32), np.empty(_BLOCK, np.uint32)
-        _add_leaves(matrix, self.features, self.thresholds, self.leaves, block, nodes, sums)
+        nodes = np.empty(_BLOCK, np.int32)
+        _add_leaves(matrix, self.features, self.thresholds, *self._pruned, nodes, sums)
         return sums
+
+    @cached_property
+    def _pruned(self) -> tuple[Flags, Features]:
+        """Say of each split whether its leaves differ, and give each node its lowest leaf."""
+        lowest, highest = [self.leaves], [self.leaves]
+        while lowest[0].shape[1] > 1:
+            lowest.insert(0, np.minimum(lowest[0][:, ::2], lowest[0][:, 1::2]))
+            highest.insert(0, np.maximum(highest[0][:, ::2], highest[0][:, 1::2]))
+        return np.hstack(lowest) < np.hstack(highest), np.hstack(lowest)
 
     def to_json(self) -> dict[str, Any]:
         arrays = {name: _shortest(getattr(self, name)).tolist() for name in _TREE_ARRAYS}
@@ -119,25 +129,30 @@ def _add_leaves(
     matrix: Features,
     features: NDArray[np.uint32],
     thresholds: NDArray[np.float32],
-    leaves: NDArray[np.float32],
-    block: Features,
-    nodes: NDArray[np.uint32],
+    matters: Flags,
+    values: Features,
+    nodes: Rows,
     sums: Floats,
 ) -> None:
-    # A block of pairs goes down a tree level by level, so that no step waits for the one before.
-    splits, one = np.uint32(features.shape[1]), np.uint32(1)
+    # Every pair of a block is shown every split. That is more steps than walking down the tree,
+    # but the processor takes many of them at once.
     for start in range(0, len(sums), _BLOCK):
-        count = min(_BLOCK, len(sums) - start)
-        for column in range(len(matrix)):
-            for pair in range(count):
-                block[column, pair] = matrix[column, start + pair]
+        totals = sums[start : start + _BLOCK]
         for tree in range(len(features)):
-            feature, threshold, total = features[tree], thresholds[tree], sums[start:]
             nodes[:] = 0
-            while nodes[0] < splits:
-                for pair in range(_BLOCK):
-                    node = nodes[pair]
-                    above = np.uint32(block[feature[node], pair] > threshold[node])
-                    nodes[pair] = node + node + one + above
-            for pair in range(count):
-                total[pair] += leaves[tree, np.uint32(nodes[pair] - splits)]
+            for split in range(features.shape[1]):
+                if matters[tree, split]:
+                    column, threshold = (
+                        matrix[features[tree, split], start:],
+                        thresholds[tree, split],
+                    )
+                    here, lower, upper = (
+                        np.int32(split),
+                        np.int32(2 * split + 1),
+                        np.int32(2 * split + 2),
+                    )
+                    for pair in range(len(totals)):
+                        child = upper if column[pair] > threshold else lower
+                        nodes[pair] = child if nodes[pair] == here else nodes[pair]
+            for pair in range(len(totals)):
+                totals[pair] += values[tree, np.uint32(nodes[pair])]

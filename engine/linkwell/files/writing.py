@@ -18,6 +18,7 @@ from linkwell.errors import LinkwellError
 from linkwell.files.paths import PARQUET, is_in_glob
 from linkwell.files.values import as_text, constant, texts
 from linkwell.files.xlsx import write_xlsx
+from linkwell.parallel import in_parallel
 
 _FORMULA = r"^\s*[-=+@]"
 _NUMBER_OR_PHONE = r"^\s*[-+][-\d\s.,()/]*(\d[eE][-+]?\d+)?$"
@@ -123,12 +124,18 @@ def write_csv(
     is_id = [n in ids or n.strip().lower() == "id" or n.lower().endswith("_id") for n in names]
     header = _defused(pa.chunked_array([texts(names)]), is_id=False).to_pylist()
     file.write((options.delimiter.join(map(_header_cell, header)) + "\n").encode())
-    for batch in batches:
+
+    def lines(batch: pa.Table) -> pa.Buffer:
         columns = list(map(_csv_column, batch.columns, is_id))
         if len(columns) == 1:
             # A lone null would be an empty line, which readers skip.
             columns = [pc.coalesce(columns[0].cast(pa.string()), constant(""))]
-        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file, options)
+        text = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), text, options)
+        return text.getvalue()
+
+    for text in in_parallel(lines, batches):
+        file.write(text)
 
 
 def _header_cell(name: str | None) -> str:

@@ -12,10 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from linkwell.learning.export import from_boosting, from_forest, matrix_of
 from linkwell_udfs.arrays import Columns, Flags, Integers
-from linkwell_udfs.model import Layer, Linear
+from linkwell_udfs.model import Layer, Linear, probability
 from linkwell_udfs.scoring import HOPELESS
 
 _SEARCHED_ROWS = 20_000
+_LEAST_DOUBT = 0.01
 _MATCHES_LOST_AT_GATE = 0.002
 
 
@@ -35,6 +36,17 @@ class Examples:
     def at_most(self, count: int) -> Self:
         """Return an even sample."""
         return self.where(slice(None, None, 1 + len(self.is_match) // count))
+
+    def hardest(self, count: int, judged: str) -> Self:
+        """Return a sample that favours the pairs of which the column `judged` is unsure.
+
+        The labels play no part in the choice, so what is fitted on it still gives probabilities.
+        """
+        if len(self.is_match) <= count:
+            return self
+        chance = probability(self.columns[judged])
+        lots = np.random.default_rng(0).random(len(chance)) / (chance * (1 - chance) + _LEAST_DOUBT)
+        return self.where(lots < np.partition(lots, count)[count])
 
     @property
     def rarer_class(self) -> int:

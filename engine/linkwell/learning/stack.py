@@ -5,33 +5,32 @@ from dataclasses import replace
 import numpy as np
 
 from linkwell.learning.learners import Examples, Learner
-from linkwell.warehouses.local import in_parallel
+from linkwell.parallel import in_parallel
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.model import Layer, Linear, apply
 
 LEAST_BILATERAL_LABELS = 300
 """A pair of sources needs this many matches, and as many non-matches, for a model of its own."""
 
-_MOST_NAME_ROWS = 40_000
+_MOST_ROWS, _MOST_NAME_ROWS = 25_000, 25_000
 
 
 def fit_stack(
     learn: Learner, examples: Examples, sources: Integers, name_features: list[str]
 ) -> list[Layer]:
-    """Return layers that set `name`, `pooled`, `bilateral` and `pair`."""
+    """Return layers that set `name`, `pooled`, `bilateral` and `pair`. Examples have a `gate`."""
     layers = _fit_name_model(learn, examples, name_features)
-    inputs = list(examples.columns)
+    inputs = [name for name in examples.columns if name != "gate"]
     pairs = np.unique(sources).tolist()
     # With one pair of sources, the pooled model is its bilateral one.
-    own = [
-        pair
-        for pair in pairs
-        if len(pairs) > 1 and examples.where(sources == pair).rarer_class >= LEAST_BILATERAL_LABELS
-    ]
+    rarer = {
+        pair: np.bincount(examples.is_match[sources == pair], minlength=2).min() for pair in pairs
+    }
+    own = [pair for pair in pairs if len(pairs) > 1 and rarer[pair] >= LEAST_BILATERAL_LABELS]
 
     def fit(pair: int | None) -> list[Layer]:
         if pair is None:
-            return learn(examples, inputs, "pooled", 100)
+            return learn(examples.hardest(_MOST_ROWS, "gate"), inputs, "pooled", 100)
         theirs = examples.where(sources == pair)
         filled = [
             name
@@ -39,7 +38,7 @@ def fit_stack(
             if name not in name_features and not np.isnan(theirs.columns[name]).all()
         ]
         blend = Layer("pair", Linear(["pooled", "bilateral"], [0.75, 0.25]))
-        fitted = [*learn(theirs, filled, "bilateral", 30), blend]
+        fitted = [*learn(theirs, filled, "bilateral", 14), blend]
         return [replace(layer, sources=pair) for layer in fitted]
 
     pooled, *bilateral = in_parallel(fit, [None, *own])

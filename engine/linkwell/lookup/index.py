@@ -14,9 +14,9 @@ from linkwell.lookup.columns import found_in
 from linkwell.lookup.computing import with_computed
 from linkwell.lookup.keys import Key, keys_of
 from linkwell.lookup.newcomers import Newcomers
+from linkwell.parallel import in_parallel
 from linkwell.run import Tables
 from linkwell.stages.compare import field_specs
-from linkwell.warehouses.local import in_parallel
 from linkwell_udfs import postings
 from linkwell_udfs.arrays import Floats, Integers, Rows
 from linkwell_udfs.compare.records import Records

@@ -9,7 +9,7 @@ from linkwell.metric.in_memory import store_hits
 from linkwell.metric.plans import Key
 from linkwell.metric.search import Hits
 from linkwell.metric.workspace import Side, Workspace
-from linkwell.warehouses.local import in_parallel
+from linkwell.parallel import in_parallel
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.metrics import RecordMetric
 from linkwell_udfs.metrics.pieces import MIXER

@@ -9,7 +9,7 @@ from linkwell.metric import search
 from linkwell.metric.nodes import Tree
 from linkwell.metric.search import Hits
 from linkwell.metric.workspace import LINKS, Side, Workspace, values_of
-from linkwell.warehouses.local import in_parallel
+from linkwell.parallel import in_parallel
 from linkwell_udfs.arrays import Integers
 from linkwell_udfs.metrics import Points, RecordMetric
 from linkwell_udfs.metrics.records import slices

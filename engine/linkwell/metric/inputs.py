@@ -15,7 +15,7 @@ from linkwell.files.values import padded
 from linkwell.metric.measures import check_values
 from linkwell.metric.request import Column, Request
 from linkwell.metric.workspace import Side, Workspace
-from linkwell.warehouses.local import in_parallel
+from linkwell.parallel import in_parallel
 from linkwell_udfs.metrics import Measure
 
 if TYPE_CHECKING:

@@ -42,14 +42,18 @@ def derive_ground_truth(run: Run) -> None:
         _key_labels(run)
     sheets = run.layout.balance_sheets
     least_items = ceil(_SHARE_OF_ITEMS * len(sheets.items) - 1e-9) if sheets else 0
-    run.select("ground_truth/evidence", bits=BITS, least_items=least_items, **_SHEETS)
-    run.select(
-        "ground_truth/ground_truth",
-        bases=BASES,
-        ranks=RANKS,
-        cap=MAX_BLOCK_SIZE,
-        has_labels="labels" in run.names,
-    )
+    with run.scratch() as make:
+        make(
+            "evidence",
+            run.sql("ground_truth/evidence", bits=BITS, least_items=least_items, **_SHEETS),
+        )
+        run.select(
+            "ground_truth/ground_truth",
+            bases=BASES,
+            ranks=RANKS,
+            cap=MAX_BLOCK_SIZE,
+            has_labels="labels" in run.names,
+        )
 
 
 def _key_labels(run: Run) -> None:

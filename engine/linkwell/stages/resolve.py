@@ -28,10 +28,10 @@ def coverage_of(layout: Layout) -> float:
     return 0.5 if is_thorough else 0.0
 
 
-def find_contenders(run: Run, identities: PairMapper[Identities], edit_cutoff: float) -> None:
-    """Make `contenders`: the pairs that could be links, and the others within their components."""
-    pairs = run.sql(
-        "resolve/contenders",
+def scored_pairs(run: Run, edit_cutoff: float) -> str:
+    """Return the query of all scored pairs, with what is known of each."""
+    return run.sql(
+        "resolve/scored_pairs",
         floor=FLOOR,
         ranks=RANKS,
         edit_cutoff=edit_cutoff,
@@ -40,15 +40,10 @@ def find_contenders(run: Run, identities: PairMapper[Identities], edit_cutoff: f
         has_chained="chained" in run.names,
         has_connected="connected_scores" in run.names,
     )
-    with run.making("contenders") as name:
-        identities.map(
-            name, pairs, deciding.contenders, deciding.CONTENDERS, connected_by="connects"
-        )
 
 
-def rescore(run: Run, identities: PairMapper[Identities], rescorer: Rescorer) -> None:
-    """Make `rescored`, in which each contender has its final score."""
-    pairs = f"select * from {run.ref('contenders')}"
+def rescore(run: Run, identities: PairMapper[Identities], pairs: str, rescorer: Rescorer) -> None:
+    """Make `rescored`: of `scored_pairs`, the possible links and all within their components."""
     with run.making("rescored") as name:
         identities.map(name, pairs, rescorer, deciding.RESCORED, connected_by="connects")
 

@@ -1,6 +1,7 @@
 """Bring the sources into the linkage's schema, and give each record its key."""
 
 from linkwell.binding import Binding
+from linkwell.parallel import in_parallel
 from linkwell.relations import ROW_NUMBER
 from linkwell.run import Run
 
@@ -16,9 +17,10 @@ def load_sources(run: Run, bindings: list[Binding]) -> None:
     ]
     with run.scratch() as make:
         with run.scratch() as load:
-            for binding in bindings:
-                if not binding.relation.subquery:
-                    load(f"loaded_{binding.source.slug}", binding.relation.load(binding.used))
+            outside = [binding for binding in bindings if not binding.relation.subquery]
+            tables = in_parallel(lambda binding: binding.relation.load(binding.used), outside)
+            for binding, rows in zip(outside, tables, strict=True):
+                load(f"loaded_{binding.source.slug}", rows)
             make("inputs", run.sql("sources/inputs", bindings=bindings))
         _check_ids(run, bindings)
         run.select(

@@ -20,13 +20,14 @@ from linkwell.warehouses.protocol import PairMapper
 from linkwell_udfs.arrays import Rows
 from linkwell_udfs.compare.frequencies import Frequencies
 from linkwell_udfs.compare.records import Records
+from linkwell_udfs.components import components
 from linkwell_udfs.deciding import Identities, Rescorer
 from linkwell_udfs.model import Layer, Linear, apply, probability
 from linkwell_udfs.scoring import HOPELESS, Scorer, name_edit
 
 _WORTH_OF_GENERAL = 600
 """In labelled matches."""
-_GATE_ROWS = 40_000
+_GATE_ROWS = 25_000
 _HOPELESS_KEPT_ONE_IN = 8
 _PERCENTILE_PAIRS = 20_000
 _LEAST_RIVAL_LABELS = 300
@@ -47,7 +48,8 @@ def fit_scorer(run: Run, records: PairMapper[Records], frequencies: Frequencies)
     mask_leaks(run.layout, examples, table)
     nobody = np.empty(0, np.int32)
     cheap = list(records.sample().compare(nobody, nobody, frequencies))
-    (gate,) = boosting(examples.at_most(_GATE_ROWS), cheap, "gate", 16)
+    (gate,) = boosting(examples.at_most(_GATE_ROWS), cheap, "gate", 30)
+    examples.columns["gate"] = gate.function(examples.columns).astype(np.float32)
     gate = as_gate(gate, examples.where(examples.is_match).columns)
     # Hopeless pairs are most of the labels and teach the least, so few of them go on.
     is_kept = gate.function(examples.columns) > HOPELESS
@@ -92,7 +94,9 @@ def score_held_out(run: Run, records: PairMapper[Records], scorer: Scorer) -> No
 _PAIR_MODELS = ("name", "pooled", "pair")
 
 
-def fit_rescorer(run: Run, identities: PairMapper[Identities]) -> tuple[Rescorer, float]:
+def fit_rescorer(
+    run: Run, identities: PairMapper[Identities], pairs: str
+) -> tuple[Rescorer, float]:
     """Fit the model that sees a pair's rivals, find its threshold, and make `held_out`.
 
     It learns on the validation folds, which the pair models have not seen, and only from pairs
@@ -100,12 +104,15 @@ def fit_rescorer(run: Run, identities: PairMapper[Identities]) -> tuple[Rescorer
     """
 
     def with_features(records: Identities, left: Rows, right: Rows, pairs: pa.Table) -> pa.Table:
+        component = components(left, right)[left]
+        rows = np.flatnonzero(np.isin(component, component[pairs["fold"].is_valid()]))
+        left, right, pairs = left[rows], right[rows], pairs.take(rows)
         log_odds = pairs["log_odds"].to_numpy().astype(np.float64)
         places, columns = records.rivals(left, right, log_odds, log_odds)
         table = beside(pairs.take(places), columns)
         return table.filter(table["fold"].is_valid())
 
-    query = run.sql("train/rival_examples", first_training_fold=FIRST_TRAINING_FOLD)
+    query = run.sql("train/rival_examples", pairs=pairs, first_training_fold=FIRST_TRAINING_FOLD)
     table = in_order(identities.collect(query, with_features, connected_by="connects"))
     is_held_out = table["fold"].to_numpy() < FIRST_VALIDATION_FOLD
     is_fair = ~is_held_out & np.asarray(table["fair_match"].is_valid())

@@ -1,7 +1,10 @@
 """Choose how to learn from this data, and at which score to link."""
 
+from importlib import import_module
+
 import numpy as np
 
+from linkwell.parallel import in_background
 from linkwell.run import Run
 from linkwell.stages import unsupervised
 from linkwell.stages.block import BITS
@@ -18,6 +21,12 @@ FIRST_VALIDATION_FOLD, FIRST_TRAINING_FOLD = 4, 7
 """Of 16 folds a quarter is held out, and the rest is split 25 to 75."""
 LEAST_LABELS = 500
 """Trees of the data's own need this many of each class. With fewer, the shipped model adapts."""
+
+
+def get_ready(run: Run) -> None:
+    """Start to import scikit-learn, which takes a second, if there may be labels enough for it."""
+    if run.layout.identifiers and run.count("ground_truth") >= 4 * LEAST_LABELS:
+        in_background(import_module, "sklearn.ensemble")
 
 
 def train_scorer(

@@ -13,6 +13,12 @@ from linkwell.templates import identifier, literal
 from linkwell.warehouses.local import BATCH_ROWS, LocalWarehouse
 
 _INCOMING = "linkwell_incoming"
+# Most tables live for one build. The dear ways to compress them take half the time of writing.
+_SETTINGS = """
+    set enable_progress_bar = false;
+    set preserve_insertion_order = false;
+    set disabled_compression_methods = 'fsst,dict_fsst,alp,alprd,zstd,rle'
+"""
 _IN_MEMORY = "from duckdb_databases() where database_name = current_database() and path is null"
 
 
@@ -29,7 +35,7 @@ class DuckDB(LocalWarehouse):
                 # DuckDB opens a CSV or Parquet file as a view in memory, where a result is lost.
                 if not path.startswith(":memory:") and database.sql(_IN_MEMORY).fetchall():
                     raise LinkwellError(f"{path} is data, not a database. Name a .duckdb file.")
-                database.execute("set enable_progress_bar = false")
+                database.execute(_SETTINGS)
             self.connection: Any = database
             self._catalog: str = self._value("select current_database()")
 

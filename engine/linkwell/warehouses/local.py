@@ -1,37 +1,23 @@
 """Running kernels in this process, for the databases that have no executors of their own."""
 
-import os
 import tempfile
 from abc import ABC
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import closing
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 import pyarrow as pa
 
+from linkwell.parallel import in_background, in_parallel
 from linkwell.warehouses.protocol import PairKernel, PairMapper, Warehouse
 from linkwell_udfs.arrays import Rows
 
 BATCH_ROWS = 1 << 16
 
 Prepared = TypeVar("Prepared")
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
-
-def in_parallel(function: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
-    """Map on all cores, in order, holding only a few items at a time. Kernels release the GIL."""
-    workers = os.cpu_count() or 1
-    with ThreadPoolExecutor(workers) as pool:
-        pending: deque[Future[Outcome]] = deque()
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > workers:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+Indexed: TypeAlias = tuple[Prepared, Callable[[pa.ChunkedArray], Rows]]
 
 
 class LocalWarehouse(Warehouse, ABC):
@@ -55,6 +41,43 @@ class LocalWarehouse(Warehouse, ABC):
         return _ResidentRecords(self, records, prepare)
 
 
+def on_components(
+    prepare: Callable[[pa.Table], Prepared],
+    kernel: PairKernel[Prepared],
+    pairs: pa.Table,
+    connected_by: str,
+    records: pa.Table,
+) -> Iterator[pa.Table]:
+    """Run a kernel on whole components. Each few get their own records, which fit in a cache."""
+    from linkwell_udfs.groups import groups_of
+
+    groups = groups_of(pairs, connected_by, records, BATCH_ROWS)
+    return in_parallel(lambda group: bound(kernel, prepared(prepare, group[1]))(group[0]), groups)
+
+
+def prepared(prepare: Callable[[pa.Table], Prepared], records: pa.Table) -> Indexed[Prepared]:
+    """Return the prepared records, and a function from their keys to their row numbers."""
+    from linkwell_udfs.lookup import row_finder
+
+    return prepare(records), row_finder(records["record"])
+
+
+def bound(
+    kernel: PairKernel[Prepared], indexed: Indexed[Prepared]
+) -> Callable[[pa.Table], pa.Table]:
+    """Return a kernel as a function of a batch of pairs."""
+    records, rows = indexed
+    return lambda pairs: kernel(
+        records, rows(pairs["left_record"]), rows(pairs["right_record"]), pairs
+    )
+
+
+def sliced(pairs: pa.Table) -> Iterator[pa.Table]:
+    """Yield at least one batch, and enough of them to keep all cores at work."""
+    size = min(BATCH_ROWS, max(BATCH_ROWS // 8, len(pairs) // 4 + 1))
+    return (pairs.slice(start, size) for start in range(0, max(1, len(pairs)), size))
+
+
 class _ResidentRecords(Generic[Prepared]):
     """Holds all records in memory, so that only their keys travel with each pair."""
 
@@ -63,15 +86,11 @@ class _ResidentRecords(Generic[Prepared]):
     ) -> None:
         self._warehouse, self._records, self._prepare = warehouse, records, prepare
 
-    @cached_property
-    def _loaded(self) -> tuple[Prepared, Callable[[pa.ChunkedArray], Rows]]:
-        from linkwell_udfs.lookup import row_finder
-
-        records = self._warehouse.read(self._records).sort_by("record")
-        return self._prepare(records), row_finder(records["record"])
+    def start(self) -> None:
+        self._indexed  # noqa: B018
 
     def sample(self) -> Prepared:
-        return self._loaded[0]
+        return self._indexed.result()[0]
 
     def map(
         self,
@@ -86,25 +105,22 @@ class _ResidentRecords(Generic[Prepared]):
             result = self.collect(pairs, kernel, connected_by=connected_by)
             self._warehouse.write(name, result.cast(schema))
         else:
-            self._warehouse.map_batches(name, pairs, self._bound(kernel), schema)
+            self._warehouse.map_batches(name, pairs, bound(kernel, self._indexed.result()), schema)
 
     def collect(
         self, pairs: str, kernel: PairKernel[Prepared], *, connected_by: str | None = None
     ) -> pa.Table:
-        from linkwell_udfs.components import is_inside
-
         table = self._warehouse.read(pairs)
-        if not connected_by:
-            starts = range(0, max(1, len(table)), BATCH_ROWS)
-            batches = (table.slice(start, BATCH_ROWS) for start in starts)
-            return pa.concat_tables(in_parallel(self._bound(kernel), batches))
-        prepared, rows = self._loaded
-        left, right = rows(table["left_record"]), rows(table["right_record"])
-        inside = is_inside(left, right, table[connected_by].to_numpy())
-        return kernel(prepared, left[inside], right[inside], table.filter(inside))
+        if connected_by:
+            results = on_components(self._prepare, kernel, table, connected_by, self._rows)
+        else:
+            results = in_parallel(bound(kernel, self._indexed.result()), sliced(table))
+        return pa.concat_tables(results)
 
-    def _bound(self, kernel: PairKernel[Prepared]) -> Callable[[pa.Table], pa.Table]:
-        prepared, rows = self._loaded
-        return lambda pairs: kernel(
-            prepared, rows(pairs["left_record"]), rows(pairs["right_record"]), pairs
-        )
+    @cached_property
+    def _rows(self) -> pa.Table:
+        return self._warehouse.read(self._records).combine_chunks()
+
+    @cached_property
+    def _indexed(self) -> Future[Indexed[Prepared]]:
+        return in_background(prepared, self._prepare, self._warehouse.read(self._records))

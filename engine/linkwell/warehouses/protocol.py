@@ -15,6 +15,9 @@ PairKernel: TypeAlias = Callable[[Prepared, Rows, Rows, pa.Table], pa.Table]
 class PairMapper(Protocol[Prepared]):
     """Runs kernels over pairs of records, which it prepares as few times as it can."""
 
+    def start(self) -> None:
+        """Begin to prepare the records, if that can be done beside other work."""
+
     def sample(self) -> Prepared:
         """Return the prepared records: all, or as many as this process can hold."""
 
@@ -106,8 +109,8 @@ class Warehouse(Protocol):
     ) -> PairMapper[Prepared]:
         """Return a mapper over the query `records`, which has a column `record`.
 
-        `prepare` gets rows sorted by `record`. A record may have several; its row number is its
-        place among the distinct records.
+        `prepare` gets rows in any order. A record may have several; its row number is its place
+        among the distinct keys, sorted.
         """
 
     def transaction(self) -> AbstractContextManager[object]:

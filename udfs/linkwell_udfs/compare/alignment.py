@@ -14,8 +14,8 @@ from linkwell_udfs.compare.spelling import (
     spelling_similarity,
     typing_errors,
 )
-from linkwell_udfs.compare.words import FILLER, MOST_WORDS, SIBLING, Words, words_of
-from linkwell_udfs.jit import leaf
+from linkwell_udfs.compare.words import FILLER, MOST_WORDS, SIBLING, Words, fetch_ahead, words_of
+from linkwell_udfs.jit import leaf, prefetch
 from linkwell_udfs.levenshtein import Scratch, scratch_for
 from linkwell_udfs.lookup import HashIndex, place_of
 from linkwell_udfs.strings import string_at
@@ -86,6 +86,8 @@ def _align(
 ) -> None:
     words = field.words
     for pair in range(len(a)):
+        for values in (a, b):
+            prefetch(field.value_bits, fetch_ahead(words, values, pair)[0])
         out = features[pair]
         left = _Side(words_of(words, a[pair]), work[0], work[1])
         right = _Side(words_of(words, b[pair]), work[2], work[3])

@@ -7,11 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkwell_udfs.arrays import Columns, Floats, Integers, Rows
+from linkwell_udfs.arrays import Columns, Integers, Rows
 from linkwell_udfs.compare.frequencies import Frequencies, scale_of, tally, weigh
+from linkwell_udfs.table import RecordTable
 
 _MOST_VALUES = 20
 
@@ -42,21 +42,20 @@ class Comparator(ABC):
     codes: Rows
     """For each row of the table, its place in `values`, or -1."""
 
-    def __init__(self, spec: FieldSpec, table: pa.Table, record_of_row: Rows) -> None:
+    def __init__(self, spec: FieldSpec, table: RecordTable) -> None:
         self.spec = spec
         self.values, self.codes = self._encode(table)
-        self._periods = encode(table["period"])[1] if self.by_period else None
-        self._rows = self._distinct_rows(record_of_row)
-        self._counted = self._rows
-        if "is_copy" in table.column_names:
-            self._counted = self._rows[table["is_copy"].to_numpy()[self._rows] == 0]
-        records = int(record_of_row[-1]) + 1 if len(record_of_row) else 0
-        self._starts = np.zeros(records + 1, np.int32)
-        np.cumsum(np.bincount(record_of_row[self._rows], minlength=records), out=self._starts[1:])
-        counts = np.diff(self._starts)
+        has_periods = self.by_period and table.unsorted["period"].null_count < len(self.codes)
+        self._periods = table.encode("period")[1] if has_periods else None
+        self._is_flat = table.is_flat
+        self._counted = self._rows = self._distinct_rows(table.record_of_row)
+        if "is_copy" in table.unsorted.column_names:
+            self._counted = self._rows[~table.numbers("is_copy", np.bool_)[self._rows]]
+        counts = np.bincount(table.record_of_row[self._rows], minlength=len(table.keys))
+        self._starts = np.zeros(len(counts) + 1, np.int32)
+        np.cumsum(counts, out=self._starts[1:])
         self._has_aliases = bool(counts.max(initial=0) > 1)
-        self.first_row: Rows = np.where(counts, np.append(self._rows, -1)[self._starts[:-1]], -1)
-        """For each record, its first row that has a value, or -1."""
+        self._is_filled = counts > 0
         self.hashes = self._prepare(table)
 
     def tallies(self) -> Iterator[pa.Table]:
@@ -81,24 +80,23 @@ class Comparator(ABC):
         return spread(features, pairs, len(left))
 
     @abstractmethod
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         """Derive what comparing needs from `values`, and return a hash of each."""
 
     @abstractmethod
     def _compare_rows(self, a: Rows, b: Rows) -> Columns:
         """Return the features of pairs of rows, all of which have a value."""
 
-    def _encode(self, table: pa.Table) -> tuple[pa.Array, Rows]:
-        return encode(table[self.spec.column])
+    def _encode(self, table: RecordTable) -> tuple[pa.Array, Rows]:
+        return table.encode(self.spec.column)
 
     def _preference(self, features: Columns) -> NDArray[np.float32]:
         return features["similarity"]
 
-    def _uses(self) -> Floats:
-        uses = np.bincount(self.codes[self._counted], minlength=len(self.values))
-        return uses.astype(np.float64)
+    def _uses(self) -> Integers:
+        return np.bincount(self.codes[self._counted], minlength=len(self.values))
 
-    def _tally(self, sort: str, hashes: Integers, counts: Floats) -> pa.Table:
+    def _tally(self, sort: str, hashes: Integers, counts: Integers) -> pa.Table:
         return tally(f"{self.spec.name}/{sort}", hashes, counts, len(self._counted))
 
     def _variety(self) -> list[Rows]:
@@ -107,7 +105,7 @@ class Comparator(ABC):
 
     def _distinct_rows(self, record_of_row: Rows) -> Rows:
         rows = np.flatnonzero(self.codes >= 0).astype(np.int32)
-        if np.diff(record_of_row).all():
+        if self._is_flat:
             return rows
         keys = [key[rows] for key in (*self._variety(), record_of_row)]
         order = np.lexsort(keys)
@@ -118,24 +116,17 @@ class Comparator(ABC):
     def _combinations(self, left: Rows, right: Rows) -> tuple[Integers, Rows, Rows]:
         """Return each pair's number, once for each combination of its rows, and those rows."""
         if not self._has_aliases:
-            a, b = self.first_row[left], self.first_row[right]
-            pairs = np.flatnonzero((a | b) >= 0)
-            return pairs, a[pairs].astype(np.int32), b[pairs].astype(np.int32)
+            pairs = np.flatnonzero(self._is_filled.take(left) & self._is_filled.take(right))
+            a, b = left[pairs], right[pairs]
+            return (pairs, a, b) if self._is_flat else (pairs, self._row_of(a), self._row_of(b))
         widths = self._starts[right + 1] - self._starts[right]
         counts = (self._starts[left + 1] - self._starts[left]) * widths
         pairs = np.repeat(np.arange(len(left)), counts)
         i, j = np.divmod(np.arange(len(pairs)) - (np.cumsum(counts) - counts)[pairs], widths[pairs])
-        return (
-            pairs,
-            self._rows[self._starts[left[pairs]] + i],
-            self._rows[self._starts[right[pairs]] + j],
-        )
+        return pairs, self._row_of(left[pairs], i), self._row_of(right[pairs], j)
 
-
-def encode(column: pa.ChunkedArray) -> tuple[pa.Array, Rows]:
-    """Return a column's distinct values, and each row's place among them or -1."""
-    encoded = pc.dictionary_encode(column.combine_chunks())
-    return encoded.dictionary, np.array(encoded.indices.fill_null(-1), np.int32)
+    def _row_of(self, records: Rows, place: Integers | int = 0) -> Rows:
+        return np.asarray(self._rows[self._starts[records] + place])
 
 
 def best_of(pairs: Integers, merit: NDArray[np.float32]) -> Integers:

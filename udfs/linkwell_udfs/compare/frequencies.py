@@ -8,8 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from linkwell_udfs.arrays import Floats, Integers
-from linkwell_udfs.jit import leaf
-from linkwell_udfs.lookup import HashIndex, index_hashes, place_of
+from linkwell_udfs.jit import kernel, leaf
+from linkwell_udfs.lookup import HashIndex, find, index_hashes
 from linkwell_udfs.strings import Strings, string_at
 
 Bits = NDArray[np.float32]
@@ -25,6 +25,7 @@ class Frequencies(NamedTuple):
 
     terms: HashIndex
     counts: Floats
+    """In the order of the terms, and last the 1 of any other."""
 
 
 class Scale(NamedTuple):
@@ -40,32 +41,35 @@ def salt_of(name: str) -> int:
     return zlib.crc32(name.encode())
 
 
-def tally(name: str, hashes: Integers, counts: Floats, records: int) -> pa.Table:
+def tally(name: str, hashes: Integers, counts: Integers, records: int) -> pa.Table:
     """Return the stored form of a scale: its repeated terms, and its total under the term 0."""
-    terms = np.append(hashes, 0)
-    _salt(terms, salt_of(name))
-    distinct, places = np.unique(terms, return_inverse=True)
-    totals = np.bincount(places, np.append(counts, records)).astype(np.int64)
-    return pa.table({"term": distinct[totals > 1], "records": totals[totals > 1]})
+    # Sorting the repeats is several times as quick as summing in an order.
+    terms = _salted(hashes, salt_of(name)).repeat(counts)
+    terms.sort()
+    distinct, further = np.unique(terms[1:][terms[1:] == terms[:-1]], return_counts=True)
+    total = _salted(np.zeros(1, np.int64), salt_of(name))
+    return pa.table(
+        {"term": np.append(distinct, total), "records": np.append(further + 1, records)}
+    )
 
 
 def from_table(table: pa.Table) -> Frequencies:
     """Index the stored form."""
     terms, order = np.unique(table["term"].to_numpy(), return_index=True)
-    return Frequencies(index_hashes(terms), table["records"].to_numpy()[order].astype(np.float64))
+    return Frequencies(index_hashes(terms), np.append(table["records"].to_numpy()[order], 1.0))
 
 
 def scale_of(frequencies: Frequencies, name: str) -> Scale:
     """Return the scale that was tallied under `name`."""
     salt = salt_of(name)
-    return Scale(frequencies, salt, max(_count(frequencies, combine(0, salt)), _LEAST_RECORDS))
+    (records,) = _count(frequencies, np.zeros(1, np.int64), salt)
+    return Scale(frequencies, salt, max(float(records), _LEAST_RECORDS))
 
 
 def weigh(scale: Scale, hashes: Integers) -> Bits:
     """Return the information in each term."""
-    bits = np.empty(len(hashes), np.float32)
-    _weigh(scale, hashes, bits)
-    return bits
+    counts = _count(scale.frequencies, hashes, scale.salt)
+    return np.maximum(0.1, np.log2(scale.records / counts)).astype(np.float32)
 
 
 def hash_strings(strings: Strings, letters: int = WHOLE) -> Integers:
@@ -84,29 +88,16 @@ def combine(first: int, second: int) -> int:
     return np.int64((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
 
 
-@leaf
-def bits_of(scale: Scale, term: int) -> float:
-    """Return the information in one term."""
-    count = _count(scale.frequencies, combine(term, scale.salt))
-    return max(0.1, float(np.log2(scale.records / count)))
+def _count(frequencies: Frequencies, hashes: Integers, salt: int) -> Floats:
+    return frequencies.counts.take(find(frequencies.terms, _salted(hashes, salt)))
 
 
-@leaf
-def _count(frequencies: Frequencies, term: int) -> float:
-    place = place_of(frequencies.terms, term)
-    return 1.0 if place < 0 else float(frequencies.counts[place])
-
-
-@leaf
-def _salt(terms: Integers, salt: int) -> None:
+@kernel
+def _salted(hashes: Integers, salt: int) -> Integers:
+    terms = np.empty(len(hashes), np.int64)
     for place in range(len(terms)):
-        terms[place] = combine(terms[place], salt)
-
-
-@leaf
-def _weigh(scale: Scale, hashes: Integers, bits: Bits) -> None:
-    for place in range(len(hashes)):
-        bits[place] = bits_of(scale, hashes[place])
+        terms[place] = combine(hashes[place], salt)
+    return terms
 
 
 @leaf

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwell_udfs.arrays import Features, Floats, Integers, Rows, Text
-from linkwell_udfs.compare.frequencies import Bits, Scale, bits_of, combine
+from linkwell_udfs.compare.frequencies import Bits, combine
 from linkwell_udfs.compare.spelling import shared_prefix
-from linkwell_udfs.compare.words import Words, words_of
-from linkwell_udfs.jit import kernel, leaf
+from linkwell_udfs.compare.words import Words, fetch_ahead, words_of
+from linkwell_udfs.jit import leaf, prefetch
 from linkwell_udfs.levenshtein import Scratch, levenshtein, scratch_for
 from linkwell_udfs.strings import string_at
 
@@ -16,6 +16,7 @@ MEASURES = ("levenshtein", "generalised_edit", "soft_idf", "soft_idf_pairs")
 STEM_LETTERS = 5
 
 _MOST_LETTERS = 100
+_SHORTEST_ENDING = 3
 _MOST_STEMS = 8
 _MOST_PAIRS = _MOST_STEMS * (_MOST_STEMS - 1) // 2
 
@@ -26,7 +27,9 @@ class Stems(NamedTuple):
     words: Words
     hashes: Integers
     bits: Bits
-    pairs: Scale
+    pair_starts: Integers
+    pair_bits: Bits
+    """Of the `stem_pairs` of all names."""
 
 
 def measure(stems: Stems, a: Rows, b: Rows) -> Features:
@@ -38,17 +41,13 @@ def measure(stems: Stems, a: Rows, b: Rows) -> Features:
     return features
 
 
-@kernel
-def stem_pairs(words: Words, hashes: Integers, uses: Floats) -> tuple[Integers, Floats]:
-    """Return the ordered pairs of stems in all names that are used, each with its name's uses."""
-    lengths = np.minimum(np.diff(words.starts), _MOST_STEMS) * (uses > 0)
-    terms = np.empty((lengths * (lengths - 1) // 2).sum(), np.int64)
-    counts, end = np.empty(len(terms)), 0
-    for name in np.flatnonzero(uses):
-        count = _pairs(words_of(words, int(name))[:_MOST_STEMS], hashes, terms[end:])
-        counts[end : end + count] = uses[name]
-        end += count
-    return terms, counts
+def stem_pairs(words: Words, hashes: Integers) -> tuple[Integers, Integers]:
+    """Return where each name's ordered pairs of stems start, and those of all names."""
+    lengths = np.minimum(np.diff(words.starts), _MOST_STEMS)
+    starts = np.append(0, np.cumsum(lengths * (lengths - 1) // 2))
+    terms = np.empty(starts[-1], np.int64)
+    _all_pairs(words, hashes, starts, terms)
+    return starts, terms
 
 
 @leaf
@@ -56,21 +55,27 @@ def generalised_edit_distance(a: Text, b: Text, row: Rows) -> float:
     """Return the cost of the cheapest edits, in letters.
 
     An edit costs 3 at the first letter, 2 at the second and third, and 1 further on. Letters
-    that one name adds at its end cost a half. `row` is working memory, longer than `b`.
+    that one name adds at its end cost a half. An ending that both have is left as it is.
+    `row` is working memory, longer than `b`.
     """
-    start = shared_prefix(a, b)
-    row[start] = 0
-    for j in range(start, len(b)):
-        row[j + 1] = row[j] + (1 if start == len(a) else _half_steps(j))
-    for i in range(start, len(a)):
-        diagonal, delete = row[start], _half_steps(i)
-        row[start] += 1 if start == len(b) else delete
-        for j in range(start, len(b)):
-            replaced = diagonal + (a[i] != b[j]) * _half_steps(min(i, j))
-            deleted = row[j + 1] + (1 if j == len(b) - 1 else delete)
-            inserted = row[j] + (1 if i == len(a) - 1 else _half_steps(j))
+    start, ending = shared_prefix(a, b), 0
+    while start + ending < min(len(a), len(b)) and a[-1 - ending] == b[-1 - ending]:
+        ending += 1
+    ending *= ending >= _SHORTEST_ENDING
+    a, b = a[start : len(a) - ending], b[start : len(b) - ending]
+    last_a, last_b = (-2, -2) if ending else (len(a) - 1, len(b) - 1)
+    row[0] = 0
+    for j in range(len(b)):
+        row[j + 1] = row[j] + (1 if last_a == -1 else _half_steps(start + j))
+    for i in range(len(a)):
+        diagonal, delete = row[0], _half_steps(start + i)
+        cost = row[0] = diagonal + (1 if last_b == -1 else delete)
+        for j in range(len(b)):
+            insert = _half_steps(start + j)
+            replaced = diagonal + (a[i] != b[j]) * max(delete, insert)
             diagonal = row[j + 1]
-            row[j + 1] = min(replaced, deleted, inserted)
+            cheaper = min(replaced, diagonal + (1 if j == last_b else delete))
+            cost = row[j + 1] = min(cheaper, cost + (1 if i == last_a else insert))
     return float(row[len(b)]) / 2
 
 
@@ -91,6 +96,10 @@ def _measure(
     features: Features,
 ) -> None:
     for pair in range(len(a)):
+        for names in (a, b):
+            far, near = fetch_ahead(stems.words, names, pair)
+            prefetch(stems.pair_starts, far)
+            prefetch(stems.pair_bits, stems.pair_starts[near])
         if a[pair] == b[pair]:
             continue
         one = string_at(stems.words.letters, a[pair])[:_MOST_LETTERS]
@@ -105,10 +114,16 @@ def _measure(
                 terms[side, place], bits[side, place] = stems.hashes[word], stems.bits[word]
         features[pair, 2] = _cosine(terms, bits, len(left), len(right))
         counts = _pairs(left, stems.hashes, terms[0]), _pairs(right, stems.hashes, terms[1])
-        for side in range(2):
+        for side, name in enumerate((a[pair], b[pair])):
             for place in range(counts[side]):
-                bits[side, place] = bits_of(stems.pairs, terms[side, place])
+                bits[side, place] = stems.pair_bits[stems.pair_starts[name] + place]
         features[pair, 3] = _cosine(terms, bits, counts[0], counts[1])
+
+
+@leaf
+def _all_pairs(words: Words, hashes: Integers, starts: Integers, terms: Integers) -> None:
+    for name in range(len(starts) - 1):
+        _pairs(words_of(words, name)[:_MOST_STEMS], hashes, terms[starts[name] :])
 
 
 @leaf

@@ -6,12 +6,13 @@ from threading import Lock
 import numpy as np
 import pyarrow as pa
 
-from linkwell_udfs.arrays import Columns, Integers, Rows
+from linkwell_udfs.arrays import Columns, Rows
 from linkwell_udfs.compare import value_fields, word_fields
 from linkwell_udfs.compare.field import Comparator, FieldSpec
 from linkwell_udfs.compare.frequencies import Frequencies, scale_of, tally
 from linkwell_udfs.compare.summary import summarise
 from linkwell_udfs.compare.swaps import SwappedNames
+from linkwell_udfs.table import RecordTable
 
 COMPARATORS: dict[str, type[Comparator]] = {
     "company": word_fields.CompanyField,
@@ -27,30 +28,26 @@ COMPARATORS: dict[str, type[Comparator]] = {
 
 
 class Records:
-    """The rows of `cleaned`, sorted by record, with each field's comparator."""
+    """The rows of `cleaned`, in the order of their keys, with each field's comparator."""
 
-    def __init__(self, specs: Sequence[FieldSpec], unique: Sequence[bool], table: pa.Table) -> None:
-        if table["version"].to_numpy().any():
-            table = table.sort_by([("record", "ascending"), ("version", "ascending")])
-        is_first = np.diff(table["record"].to_numpy(), prepend=-1) != 0
-        record_of_row = (np.cumsum(is_first) - 1).astype(np.int32)
-        self.keys: Integers = table["record"].to_numpy()[is_first]
-        self.sources: Rows = table["source_no"].to_numpy()[is_first].astype(np.int32)
-        self.is_unique = np.array(unique)
-        self.fields = [COMPARATORS[spec.comparator](spec, table, record_of_row) for spec in specs]
+    def __init__(self, specs: Sequence[FieldSpec], unique: Sequence[bool], rows: pa.Table) -> None:
+        table = RecordTable(rows)
+        self.keys, self.sources, self.is_unique = table.keys, table.sources, np.array(unique)
+        self.fields = [COMPARATORS[spec.comparator](spec, table) for spec in specs]
         place = next((field for field in self.fields if field.spec.kind == "city"), None)
         for field in self.fields:
             if isinstance(field, word_fields.CompanyField):
                 field.place = place if isinstance(place, word_fields.WordField) else None
         people = [field for field in self.fields if field.spec.kind == "person_name"]
-        self._swaps = [SwappedNames(people[:2], table, record_of_row)] if len(people) > 1 else []
+        self._swaps = [SwappedNames(people[:2], table)] if len(people) > 1 else []
         self._weighed = [*self.fields, *(swap.both for swap in self._swaps)]
         self._weighed_by: Frequencies | None = None
         self._lock = Lock()
 
     def count_terms(self) -> pa.Table:
         """Return the stored form of these records' frequencies."""
-        total = tally("records", np.empty(0, np.int64), np.empty(0), len(self.sources))
+        no_terms = np.empty(0, np.int64)
+        total = tally("records", no_terms, no_terms, len(self.sources))
         return pa.concat_tables([total, *(t for field in self._weighed for t in field.tallies())])
 
     def needed_bits(self, frequencies: Frequencies) -> float:

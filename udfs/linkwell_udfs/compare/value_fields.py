@@ -11,6 +11,7 @@ from linkwell_udfs.compare.spelling import shared_prefix, typing_errors
 from linkwell_udfs.jit import leaf
 from linkwell_udfs.levenshtein import Scratch, scratch_for
 from linkwell_udfs.strings import Strings, string_at, to_strings
+from linkwell_udfs.table import RecordTable
 
 _MOST_LETTERS = 100
 _BITS_PER_SLIP = 5.0
@@ -21,7 +22,7 @@ _EARTH_RADIUS_KM = 6371.0
 class CategoryField(Comparator):
     """Values are equal or not."""
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         self._strings = to_strings(pc.replace_substring(self.values.cast(pa.string()), " ", ""))
         return hash_strings(self._strings)
 
@@ -54,7 +55,7 @@ class CategoryField(Comparator):
 class CodeField(CategoryField):
     """Postcodes, phone numbers and the like, in which a slip or a shared start still counts."""
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         # One clerk writes "No. 4711" or "pp. 12-19" where another leaves the label out.
         label = r"^\p{L}+ ?(\d{2})" if self.spec.kind == "code" else "^$()"
         self._numerals = hash_strings(
@@ -75,7 +76,7 @@ class CodeField(CategoryField):
 class DateField(CategoryField):
     """Dates, of which parts may be missing, swapped, mistyped or slightly off."""
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         self._parts = self._numbers(r"^(?P<y>\d+)-?(?P<m>\d*)-?(?P<d>\d*)")
         return super()._prepare(table)
 
@@ -120,7 +121,7 @@ class NumberField(Comparator):
 
     by_period = True
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         self._figures: Floats = self.values.to_numpy().astype(np.float64)
         # Figures are as common as their band of about a tenth.
         bands = np.sign(self._figures) * np.round(10 * np.log1p(np.abs(self._figures)))
@@ -142,7 +143,7 @@ class NumberField(Comparator):
 class CoordinatesField(CategoryField):
     """Points on the globe: alike within ten metres, unlike beyond a hundred kilometres."""
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         self._angles = np.radians(self._numbers(r"^(?P<latitude>\S+) (?P<longitude>\S+)$"))
         cells = np.nan_to_num(np.round(self._angles * _EARTH_RADIUS_KM * 10)) + 300_000
         return np.asarray(cells[0] * 600_000 + cells[1], np.int64)

@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkwell_udfs.arrays import Columns, Flags, Floats, Integers, Rows
+from linkwell_udfs.arrays import Columns, Flags, Integers, Rows
 from linkwell_udfs.compare import alignment, name_measures
-from linkwell_udfs.compare.field import Comparator, best_of, encode, spread
+from linkwell_udfs.compare.field import Comparator, best_of, spread
 from linkwell_udfs.compare.frequencies import Frequencies, hash_strings, scale_of, weigh
 from linkwell_udfs.compare.words import nicknames, split_words
 from linkwell_udfs.lookup import index_hashes
+from linkwell_udfs.table import RecordTable, encode
 
 _VERSIONS = ("without_form", "before_form", "whole")
 
@@ -34,7 +35,7 @@ class WordField(Comparator):
         short_forms = nicknames() if is_named else index_hashes(np.empty(0, np.int64))
         self._weighed = alignment.WeighedWords(self.words, word_bits, self.value_bits, short_forms)
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         self.words = split_words(self.values)
         return hash_strings(self.words.letters)
 
@@ -46,9 +47,9 @@ class WordField(Comparator):
         matrix = alignment.align(self._weighed, self.codes[a], self.codes[b], places, near)
         return {name: matrix[:, alignment.FEATURES.index(name)] for name in self.features}
 
-    def _word_uses(self, uses: Floats) -> Floats:
+    def _word_uses(self, uses: Integers) -> Integers:
         per_word = np.repeat(uses, np.diff(self.words.starts))
-        return np.bincount(self.words.words, per_word, len(self.words.hashes)).astype(np.float64)
+        return np.bincount(self.words.words, per_word, len(self.words.hashes)).astype(np.int64)
 
 
 class PlaceField(WordField):
@@ -56,7 +57,7 @@ class PlaceField(WordField):
 
     features = ("similarity", "evidence", "containment", "edit", "numbers")
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         hashes = super()._prepare(table)
         self._openings = hash_strings(self.words.letters, 6)
         return hashes
@@ -73,15 +74,17 @@ class CompanyField(WordField):
         yield from super().tallies()
         # The whole name has all the words of the other two versions.
         whole = self._versions["whole"][self._counted]
-        uses = np.bincount(whole, minlength=len(self.values)).astype(np.float64)
+        uses = np.bincount(whole, minlength=len(self.values))
         yield self._tally("stem", self._stem_hashes, self._word_uses(uses))
-        yield self._tally("pair", *name_measures.stem_pairs(self.words, self._stem_hashes, uses))
+        starts, pairs = name_measures.stem_pairs(self.words, self._stem_hashes)
+        yield self._tally("pair", pairs, np.repeat(uses, np.diff(starts)))
 
     def weigh(self, frequencies: Frequencies) -> None:
         super().weigh(frequencies)
         bits = weigh(scale_of(frequencies, f"{self.spec.name}/stem"), self._stem_hashes)
-        pairs = scale_of(frequencies, f"{self.spec.name}/pair")
-        self._stems = name_measures.Stems(self.words, self._stem_hashes, bits, pairs)
+        starts, pairs = name_measures.stem_pairs(self.words, self._stem_hashes)
+        pair_bits = weigh(scale_of(frequencies, f"{self.spec.name}/pair"), pairs)
+        self._stems = name_measures.Stems(self.words, self._stem_hashes, bits, starts, pair_bits)
 
     def measure(self, left: Rows, right: Rows) -> Columns:
         """Return the paper's measures on each version of the most similar names of two records."""
@@ -104,26 +107,34 @@ class CompanyField(WordField):
         }
         return spread(measures, pairs, len(left))
 
-    def _encode(self, table: pa.Table) -> tuple[pa.Array, Rows]:
-        whole = table[self.spec.column]
+    def _encode(self, table: RecordTable) -> tuple[pa.Array, Rows]:
+        whole = table.unsorted[self.spec.column]
         bare, before = (
-            _unless_empty(table[f"{self.spec.column}__{version}"], whole)
+            pc.coalesce(table.unsorted[f"{self.spec.column}__{version}"], whole)
             for version in _VERSIONS[:2]
         )
-        chunks = [chunk for column in (bare, before, whole) for chunk in column.chunks]
-        values, codes = encode(pa.chunked_array(chunks, whole.type).cast(pa.large_string()))
-        self._versions = dict(zip(_VERSIONS, np.split(codes, 3), strict=True))
-        return values, self._versions["without_form"]
+        # Few names go on after their form, so the rest need not be looked up a second time.
+        goes_on = pc.not_equal(bare, before).fill_null(False)
+        values, codes = encode(
+            pa.chunked_array([*bare.chunks, *before.filter(goes_on).chunks], bare.type)
+        )
+        bare, before = codes[: len(whole)], codes[: len(whole)].copy()
+        before[goes_on.to_numpy()] = codes[len(whole) :]
+        wholes, codes = encode(whole)
+        versions = bare, before, np.where(codes < 0, codes, codes + len(values))
+        self._versions = {v: x.take(table.order) for v, x in zip(_VERSIONS, versions, strict=True)}
+        both = pa.concat_arrays([part.cast(pa.large_string()) for part in (values, wholes)])
+        return both, self._versions["without_form"]
 
     def _variety(self) -> list[Rows]:
         return [self._versions["whole"]]
 
-    def _prepare(self, table: pa.Table) -> Integers:
+    def _prepare(self, table: RecordTable) -> Integers:
         hashes = super()._prepare(table)
         self._stem_hashes = hash_strings(self.words.vocabulary, name_measures.STEM_LETTERS)
-        self._forms = encode(table[f"{self.spec.column}__legal_form"])[1]
-        self._groups = np.array(table[f"{self.spec.column}__legal_group"].fill_null(0), np.float32)
-        self._is_former = (table["version"].to_numpy() > 0).astype(np.float32)
+        self._forms = table.encode(f"{self.spec.column}__legal_form")[1]
+        self._groups = table.numbers(f"{self.spec.column}__legal_group", np.float32)
+        self._is_former = np.sign(table.numbers("version", np.float32))
         return hashes
 
     def _compare_rows(self, a: Rows, b: Rows) -> Columns:
@@ -162,7 +173,3 @@ def _is_general_partner(one: NDArray[np.float32], other: NDArray[np.float32]) ->
     """Whether these are the groups of a GmbH & Co. KG or the like, and of the company behind it."""
     lower, higher = np.minimum(one, other), np.maximum(one, other)
     return np.asarray((lower == 3) & (higher == 5) | (lower == 5) & (higher == 10))
-
-
-def _unless_empty(column: pa.ChunkedArray, fallback: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.if_else(pc.not_equal(column, "").fill_null(False), column, fallback)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from linkwell_udfs.arrays import Integers, Rows
 from linkwell_udfs.compare.frequencies import combine, hash_strings
-from linkwell_udfs.jit import inlined
+from linkwell_udfs.jit import inlined, prefetch
 from linkwell_udfs.lookup import HashIndex, index_hashes
 from linkwell_udfs.strings import Strings, to_strings
 
@@ -61,6 +61,18 @@ def split_words(values: pa.Array) -> Words:
 def words_of(words: Words, value: int) -> Rows:
     """Return the words of one value."""
     return words.words[words.starts[value] : words.starts[value + 1]][:MOST_WORDS]
+
+
+@inlined
+def fetch_ahead(words: Words, values: Rows, place: int) -> tuple[int, int]:
+    """Start to load where a `far` value is, and what a `near` one holds. Return those two."""
+    far, near = values[min(place + 8, len(values) - 1)], values[min(place + 4, len(values) - 1)]
+    prefetch(words.starts, far)
+    prefetch(words.letters.starts, far)
+    prefetch(words.words, words.starts[near])
+    for line in range(3):
+        prefetch(words.letters.characters, words.letters.starts[near] + 16 * line)
+    return far, near
 
 
 @cache

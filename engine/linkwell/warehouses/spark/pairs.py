@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from linkwell.warehouses.local import BATCH_ROWS
+from linkwell.warehouses.local import bound, on_components, prepared, sliced
 from linkwell.warehouses.protocol import PairKernel
 from linkwell.warehouses.spark import transfer
 from linkwell.warehouses.spark.session import reported
@@ -36,6 +36,9 @@ class TravellingRecords(Generic[Prepared]):
         self, warehouse: "Spark", records: str, prepare: Callable[[pa.Table], Prepared]
     ) -> None:
         self._warehouse, self._records, self._prepare = warehouse, f"(\n{records}\n)", prepare
+
+    def start(self) -> None:
+        """Executors prepare records only once they have their pairs."""
 
     def sample(self) -> Prepared:
         return self._sample
@@ -68,7 +71,7 @@ class TravellingRecords(Generic[Prepared]):
     def _sample(self) -> Prepared:
         share = SAMPLED_ROWS / max(SAMPLED_ROWS, _count(self._warehouse, self._records))
         query = self._warehouse.sql("sample", records=self._records, last=int(share * 2**63) - 1)
-        return self._prepare(self._warehouse.read(query).sort_by("record"))
+        return self._prepare(self._warehouse.read(query))
 
     @contextmanager
     def _applied(
@@ -135,20 +138,10 @@ def _results(
     records: pa.Table,
 ) -> Iterator[pa.Table]:
     """Run a kernel on one group. This is all that happens on an executor."""
-    from linkwell_udfs.components import is_inside
-    from linkwell_udfs.lookup import row_finder
-
     pairs, records = (transfer.plain(rows.drop_columns(_GROUP)) for rows in (pairs, records))
-    records = records.sort_by("record")
-    prepared, rows = prepare(records), row_finder(records["record"])
-    left, right = rows(pairs["left_record"]), rows(pairs["right_record"])
     if connected_by:
-        inside = is_inside(left, right, pairs[connected_by].to_numpy())
-        yield kernel(prepared, left[inside], right[inside], pairs.filter(inside))
-        return
-    for start in range(0, len(pairs), BATCH_ROWS):
-        part = slice(start, start + BATCH_ROWS)
-        yield kernel(prepared, left[part], right[part], pairs[part])
+        return on_components(prepare, kernel, pairs, connected_by, records)
+    return map(bound(kernel, prepared(prepare, records)), sliced(pairs))
 
 
 def _count(warehouse: "Spark", relation: str) -> int:
