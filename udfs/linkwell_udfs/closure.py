@@ -44,13 +44,16 @@ def connected_pairs(left: Rows, right: Rows, log_odds: Floats) -> tuple[Rows, Ro
         found.append((members[:-step][same], members[step:][same]))
 
     one, other = (np.concatenate(side) for side in zip(*found, strict=True))
-    keys = np.setdiff1d(packed(one, other)[(other >= 0) & (one != other)], packed(left, right))
-    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+    # Sorting is several times as quick as `np.setdiff1d`. A known pair comes before its copies.
+    wanted = packed(one, other)[(other >= 0) & (one != other)]
+    keys = np.sort(np.r_[packed(left, right) << 1, wanted << 1 | 1])
+    keys = keys[(np.diff(keys >> 1, prepend=-1) != 0) & (keys & 1 == 1)] >> 1
+    return (keys >> 31).astype(np.int32), (keys & (1 << 31) - 1).astype(np.int32)
 
 
 def packed(one: Rows, other: Rows) -> Integers:
     """Return one number for each unordered pair of rows."""
-    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
+    return np.asarray(np.minimum(one, other).astype(np.int64) << 31 | np.maximum(one, other))
 
 
 def connected(records: Identities, left: Rows, right: Rows, pairs: pa.Table) -> pa.Table:

@@ -24,7 +24,8 @@ def groups_of(
     pairs, records = pairs.combine_chunks(), records.combine_chunks()
     dealt = _deal(of_pair[inside], count), _deal(component[rows(records["record"])], count)
     for own_pairs, own_records in zip(*dealt, strict=True):
-        yield pairs.take(inside[own_pairs]), records.take(own_records)
+        if len(own_pairs) or count == 1:
+            yield pairs.take(inside[own_pairs]), records.take(own_records)
 
 
 def _deal(component: Integers, count: int) -> list[Integers]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwell_udfs.arrays import Flags, Floats, Integers, Rows
-from linkwell_udfs.components import root
+from linkwell_udfs.components import components, root
 from linkwell_udfs.jit import kernel, leaf
 from linkwell_udfs.ranks import (
     CONFLICT,
@@ -74,12 +74,30 @@ class _State(NamedTuple):
     compared: Integers
     """How many pairs each stands for: 0 once it is folded into a parallel one."""
     bars: Integers
+    twin: Integers
+    """The next in the ring of pairs that were folded into one."""
 
 
 def resolve(
     records: int, pairs: Pairs, marks: Marks, threshold: float
 ) -> tuple[Integers, Integers]:
     """Return each record's cluster, as its first record, and each pair's outcome."""
+    least = round(threshold * _ONE)
+    asked = (pairs.rule < MODEL) | (np.round(pairs.score * _ONE) >= least)
+    # No cluster reaches beyond a component of those. Its pairs are quicker to read side by side.
+    component = components(pairs.left[asked], pairs.right[asked], records)
+    matters = component[pairs.left] == component[pairs.right]
+    rows = np.flatnonzero(matters | pairs.is_likely | (pairs.bars < NO_BAR))
+    rows = rows[np.argsort(component[pairs.left[rows]])]
+    some = Pairs(*(values[rows] for values in pairs[:-1]), pairs.coverage)
+    outcomes = np.full(len(pairs.left), THRESHOLD)
+    clusters, outcomes[rows] = _resolve(records, some, marks, least, asked[rows])
+    return clusters, outcomes
+
+
+def _resolve(
+    records: int, pairs: Pairs, marks: Marks, least: int, asked: Flags
+) -> tuple[Integers, Integers]:
     ends = np.column_stack([pairs.left, pairs.right]).ravel()
     state = _State(
         np.arange(records),
@@ -90,9 +108,8 @@ def resolve(
         np.round(pairs.score * _ONE).astype(np.int64),
         np.ones(len(pairs.left), np.int64),
         pairs.bars.copy(),
+        np.arange(len(pairs.left)),
     )
-    least = round(threshold * _ONE)
-    asked = (pairs.rule < MODEL) | (state.total >= least)
     wanted = np.flatnonzero(asked)
     keys = _key(pairs.rule[wanted], state.total[wanted])
     order = np.lexsort((pairs.right[wanted], pairs.left[wanted], keys))
@@ -234,6 +251,7 @@ def _fold(state: _State, pairs: Pairs, a: int, b: int) -> int:
             state.compared[kept] += state.compared[pair]
             state.bars[kept] = min(state.bars[kept], state.bars[pair])
             state.compared[pair] = 0
+            state.twin[kept], state.twin[pair] = state.twin[pair], state.twin[kept]
         if other == a or not state.compared[pair]:
             state.degree[a] -= 1
             if previous < 0:
@@ -279,7 +297,11 @@ def _tie_lesser(
     while end >= 0:
         other = _clusters(state, pairs, end)[1]
         if other != own and other != partner and _obstacle(state, marks, partner, other, rule):
-            tied[end // 2] = True
+            twin = state.twin[end // 2]
+            tied[twin] = True
+            while twin != end // 2:
+                twin = state.twin[twin]
+                tied[twin] = True
         end = state.ends.next[end]
 
 

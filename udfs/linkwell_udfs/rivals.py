@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwell_udfs.arrays import Columns, Features, Flags, Floats, Integers, Rows
-from linkwell_udfs.jit import leaf
+from linkwell_udfs.jit import kernel, leaf
 from linkwell_udfs.model import probability
 from linkwell_udfs.ranks import FLOOR
 
 _ROUNDS = 4
+_HUB = 8
 _SHARED = (
     "shared_partners",  # the expected number of records that match both
     "best_path",  # the weaker step of the best path over a third record
@@ -47,13 +48,13 @@ def rival_features(
 
     # Seen from one record, a pair's rivals are that record's other pairs with the same source.
     is_new = np.diff(record.astype(np.int64) << 10 | keys >> 32, prepend=-1) != 0
-    group, group_starts = np.cumsum(is_new) - 1, np.flatnonzero(is_new)
+    group = np.cumsum(is_new) - 1
     counts = both > FLOOR
     exclusive = is_unique[keys >> 32]
     crowding = _crowding(np.exp(np.minimum(both, 25)) * counts, group, mirror, exclusive)
     crowding += crowding[mirror]
     belief = probability(both - crowding) * counts
-    best_rival = _best_other(np.maximum(both, FLOOR), group, group_starts)
+    best_rival = _best_other(both, np.append(np.flatnonzero(is_new), len(both)))
     others = np.bincount(record, belief, len(sources))[record] - belief
 
     pairs = np.flatnonzero(log_odds > FLOOR)
@@ -90,13 +91,17 @@ def _crowding(odds: Floats, group: Integers, mirror: Integers, exclusive: Flags)
     return np.log1p(rivalry)
 
 
-def _best_other(values: Floats, group: Integers, starts: Integers) -> Floats:
-    if not len(values):
-        return values
-    best = np.maximum.reduceat(values, starts)[group]
-    is_sole_best = (values == best) & (np.bincount(group, values == best)[group] == 1)
-    second = np.maximum.reduceat(np.where(is_sole_best, FLOOR, values), starts)[group]
-    return np.where(is_sole_best, second, best)
+@kernel
+def _best_other(values: Floats, starts: Integers) -> Floats:
+    """Return, for each value, the highest other one of its group, or `FLOOR`."""
+    others = np.empty(len(values))
+    for group in range(len(starts) - 1):
+        best = second = FLOOR
+        for value in values[starts[group] : starts[group + 1]]:
+            best, second = max(best, value), max(second, min(best, value))
+        for place in range(starts[group], starts[group + 1]):
+            others[place] = second if values[place] >= best else best
+    return others
 
 
 @leaf
@@ -109,9 +114,13 @@ def _share(
         if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
             a, b = b, a
         shared, path, witness, displaced = 0.0, FLOOR, np.nan, 0.0
-        theirs = keys[starts[b] : starts[b + 1]]
+        theirs, bc = keys[starts[b] : starts[b + 1]], starts[b]
         for ac in range(starts[a], starts[a + 1]):
-            bc = starts[b] + np.searchsorted(theirs, keys[ac])
+            # Both lists are sorted. Only in a hub's is a search quicker than reading on.
+            if len(theirs) > _HUB * (starts[a + 1] - starts[a]):
+                bc = starts[b] + np.searchsorted(theirs, keys[ac])
+            while bc < starts[b + 1] and keys[bc] < keys[ac]:
+                bc += 1
             if bc < starts[b + 1] and keys[bc] == keys[ac]:
                 weaker = min(graph.log_odds[ac], graph.log_odds[bc])
                 shared += belief[ac] * belief[bc]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkwell.learning.general import LEVELS, levels_of, logistic, looking_up
+from linkwell.parallel import in_parallel
 from linkwell_udfs import closure
 from linkwell_udfs.arrays import Columns, Flags, Floats, Integers, Rows
 from linkwell_udfs.compare.records import Records
@@ -70,13 +71,18 @@ def explore(
     `source_pair` of the sources that are compared.
     """
 
-    def scored(left: Rows, right: Rows) -> Columns:
-        columns = scorer.features(records, left, right)
-        log_odds, _ = scorer.log_odds(records, left, right, columns)
+    def batch(sides: tuple[Rows, Rows]) -> Columns:
+        columns = scorer.features(records, *sides)
+        log_odds, _ = scorer.log_odds(records, *sides, columns)
         kept = {
             name: x for name, x in columns.items() if name.endswith((".similarity", ".evidence"))
         }
         return kept | {"pair": log_odds}
+
+    def scored(left: Rows, right: Rows) -> Columns:
+        count = 2 + len(left) // _TRAINING_PAIRS
+        sides = zip(np.array_split(left, count), np.array_split(right, count), strict=True)
+        return _stacked(list(in_parallel(batch, sides)))
 
     count = len(records.sources)
     is_anchored = np.arange(len(left)) < _TRAINING_PAIRS
@@ -95,7 +101,7 @@ def explore(
     is_new = np.isin(source_pair(records.sources[one], records.sources[other]), linked)
     is_new &= ~np.isin(closure.packed(one, other), closure.packed(left[rows], right[rows]))
     parts.append(scored(one[is_new], other[is_new]))
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = _stacked(parts)
     log_odds = columns.pop("pair").astype(np.float64)
     return Neighbourhood(
         np.r_[left[rows], one[is_new]],
@@ -105,6 +111,10 @@ def explore(
         np.arange(len(log_odds)) < is_anchored.sum(),
         columns,
     )
+
+
+def _stacked(parts: list[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def self_train(seen: Neighbourhood, cluster: Clustering) -> tuple[list[Layer], list[Integers]]:
