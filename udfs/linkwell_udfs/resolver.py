@@ -89,7 +89,7 @@ def resolve(
     matters = component[pairs.left] == component[pairs.right]
     rows = np.flatnonzero(matters | pairs.is_likely | (pairs.bars < NO_BAR))
     rows = rows[np.argsort(component[pairs.left[rows]])]
-    some = Pairs(*(values[rows] for values in pairs[:-1]), pairs.coverage)
+    some = Pairs._make([*(values[rows] for values in pairs[:-1]), pairs.coverage])
     outcomes = np.full(len(pairs.left), THRESHOLD)
     clusters, outcomes[rows] = _resolve(records, some, marks, least, asked[rows])
     return clusters, outcomes

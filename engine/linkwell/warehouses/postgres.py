@@ -5,13 +5,14 @@ import time
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
+from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 
 import psycopg
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from psycopg.pq.abc import PGconn
 
 from linkwell.errors import BusyError, DatabaseError, LinkwellError
 from linkwell.templates import identifier, literal
@@ -44,6 +45,7 @@ _FOR_BUILDS = {"jit": "off", "work_mem": "256MB"}
 
 class Postgres(LocalWarehouse):
     dialect = "postgres"
+    _kind = "table"
 
     def __init__(self, database: Any, schema: str) -> None:
         if len(schema.encode()) > _MAX_NAME_BYTES:
@@ -75,6 +77,11 @@ class Postgres(LocalWarehouse):
     def temporary(self) -> "Postgres":
         return Postgres(self.connection, "pg_temp")
 
+    def transient(self) -> "Postgres":
+        transient = Postgres(self.connection, self.schema)
+        transient._kind = "unlogged table"  # A temporary one would rule out parallel plans.
+        return transient
+
     def execute(self, statements: str) -> None:
         self._run(translate(statements, self.dialect))
 
@@ -84,7 +91,9 @@ class Postgres(LocalWarehouse):
 
     def create(self, name: str, query: str) -> None:
         table = self.table(name)
-        self._run(f"create table {table} as {translate(query, self.dialect)}; analyze {table}")
+        self._run(
+            f"create {self._kind} {table} as {translate(query, self.dialect)}; analyze {table}"
+        )
 
     def write(self, name: str, rows: pa.Table | pa.RecordBatchReader) -> None:
         columns = ", ".join(
@@ -92,7 +101,7 @@ class Postgres(LocalWarehouse):
             for field in rows.schema
         )
         with self.transaction():
-            self._run(f"create table {self.table(name)} ({columns})")
+            self._run(f"create {self._kind} {self.table(name)} ({columns})")
             self.append(name, rows)
             self._run(f"analyze {self.table(name)}")
 
@@ -182,11 +191,32 @@ class Postgres(LocalWarehouse):
             f"copy (select {values} from ({query}) as result ({', '.join(names)})) "
             "to stdout (format csv, force_quote *)"
         )
-        with _reported(), self.connection.cursor() as cursor, cursor.copy(statement) as copy:
-            lines = iter(copy)
-            while text := b"".join(islice(lines, BATCH_ROWS)):
+        with _reported(), self.connection.cursor() as cursor, cursor.copy(statement):
+            for text in _copied(self.connection.pgconn):
                 yield _parse(text, names, schema)
         yield schema.empty_table()
+
+
+def _copied(connection: PGconn) -> Iterator[bytes]:
+    """Yield batches of the lines of a COPY that has begun. psycopg's own loop is much slower."""
+    text, lines = bytearray(), 0
+    with DefaultSelector() as arrivals:
+        arrivals.register(connection.socket, EVENT_READ)
+        while (found := connection.get_copy_data(1))[0] >= 0:
+            if not found[0]:
+                arrivals.select()
+                connection.consume_input()
+                continue
+            text += found[1]
+            lines += 1
+            if lines % BATCH_ROWS == 0:
+                yield bytes(text)
+                text.clear()
+    result, *_ = iter(connection.get_result, None)
+    if result.status != psycopg.pq.ExecStatus.COMMAND_OK:
+        raise psycopg.errors.error_from_result(result)
+    if text:
+        yield bytes(text)
 
 
 def _is_list(field: pa.Field) -> bool:
