@@ -90,7 +90,7 @@ def among_many(database, monkeypatch):
     """Return the candidates of generated firms, blocked as half a million records would be."""
     monkeypatch.setattr(Effort, "suiting", lambda run: MANY_COMPANIES)
     registers = company_registers(300)
-    result = linkwell.build(registers.spec, database=database)
+    result = linkwell.build(registers.spec | {"name": "linkage"}, database=database)
     with result.opened() as tables:
         found = tables.warehouse.read(f"select * from {tables.ref('candidates')}")
     return sorted(map(tuple, map(dict.values, found.to_pylist()))), result, registers
@@ -115,3 +115,27 @@ def test_among_many_a_shared_token_needs_names_that_look_alike(database, monkeyp
     }
     found = stage(build(database, FIRM_FIELDS, sources), "candidates", "rules")
     assert set(found) == {("slip.a", "slip.b"), ("dropped.a", "dropped.b")}
+
+
+@pytest.mark.parametrize(
+    ("fields", "values", "suffice"),
+    [
+        (FIRM_FIELDS, {}, True),
+        (FIRM_FIELDS | {"owner": "person_name"}, {}, True),
+        ({"owner": "person_name"} | FIRM_FIELDS, {}, False),
+        (FIRM_FIELDS | {"given": "person_name", "family": "person_name"}, {}, False),
+        ({"name": "company_name", "street": "street"}, {}, False),
+        (FIRM_FIELDS, {"postcode": "", "city": ""}, False),
+        (FIRM_FIELDS, {"name": "北京青岚科技"}, False),
+    ],
+)
+def test_among_many_only_well_named_companies_get_the_narrow_search(
+    database, fields, values, suffice
+):
+    sources = {
+        "a": source({n: firm(n) for n in range(9)}, fields),
+        "b": source({n: firm(n, **values) for n in range(3)}, fields),
+    }
+    with build(database, fields, sources).opened() as tables:
+        tables.count = lambda stage: 1_000_000
+        assert (Effort.suiting(tables).likeness > 0) == suffice

@@ -59,12 +59,12 @@ class Effort:
     @classmethod
     def suiting(cls, run: Run) -> "Effort":
         """Few records can afford a wide search. A company's name needs little help."""
-        records, has_names = run.count("raw"), run.layout.first("company_name")
+        records = run.count("raw")
         if records <= 20_000:
             return cls(MAX_BLOCK_SIZE, 7, 3, 3, 25)
         if records <= 100_000:
             return cls(20, 6, 1, 2, 12)
-        if not has_names:
+        if not _names_suffice(run):
             return cls(12, 6, 1, 2, 12) if records <= 500_000 else cls(8, 5, 1, 1, 12)
         if records <= 500_000:
             return replace(MANY_COMPANIES, window=1, token_cap=MAX_BLOCK_SIZE, likeness=45)
@@ -95,7 +95,7 @@ def block(run: Run, effort: Effort, stage: str = "candidates") -> None:
     """Make `candidates` from `cleaned`, or a `stage` that a complete join will add to."""
     layout = run.layout
     names = [field for field in layout.compared if field.kind.name == "company_name"]
-    places = {kind: field for kind in ("postcode", "city") if (field := layout.first(kind))}
+    places = _places(layout)
     offers = _offers(layout, effort)
     rules = _rules(layout, effort, list(places), offers)
     if layout.spec.within:
@@ -128,6 +128,22 @@ def block(run: Run, effort: Effort, stage: str = "candidates") -> None:
             make(table, run.sql(f"block/{table}", **context))
         run.select("block/blocks", rules=rules, **context)
     run.select("block/candidates", stage, **context)
+
+
+def _places(layout: Layout) -> dict[str, Field]:
+    return {kind: field for kind in ("postcode", "city") if (field := layout.first(kind))}
+
+
+def _names_suffice(run: Run) -> bool:
+    """Whether the records are companies that a word of the name and a place will find.
+
+    An employer does not find a person, and one slip spoils the only token of a one-word name.
+    """
+    layout, places = run.layout, _places(run.layout)
+    are_people = sum(field.kind.name == "person_name" for field in layout.compared) > 1
+    if layout.main_field.kind.name != "company_name" or are_people or not places:
+        return False
+    return all(row["is_well_named"] for row in run.rows("block/well_named", places=places.values()))
 
 
 def _rules(
