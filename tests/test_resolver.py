@@ -16,6 +16,7 @@ from linkwell_udfs.ranks import (
     OVERRIDE,
 )
 from linkwell_udfs.resolver import Marks, Pairs, resolve
+from linkwell_udfs.rivals import rival_features
 
 UNIQUE_KEYS = 3
 
@@ -170,3 +171,16 @@ def test_one_pair_joins_two_clusters_only_if_no_more_are_expected(coverage, enti
     marks = Marks(nothing.astype(np.int32), nothing, nothing, 0)
     clusters, _ = resolve(8, Pairs(left, right, rule, score, bars, score > 0, coverage), marks, 0.5)
     assert len(set(clusters)) == entities
+
+
+def test_rivals_are_the_same_among_millions_of_records():
+    dice = np.random.default_rng(0)
+    left, right = np.array(list(combinations(range(8), 2)), np.int32).T
+    log_odds, is_unique = dice.normal(1, 2, len(left)), np.array([True, False])
+
+    def features(spacing):
+        sources = np.repeat(np.arange(8, dtype=np.int32) % 2, spacing)
+        sides = left * spacing, right * spacing
+        return rival_features(*sides, log_odds, log_odds, sources, is_unique)[1]
+
+    np.testing.assert_equal(features(1 << 20), features(1))

@@ -40,14 +40,15 @@ def rival_features(
     count = len(left)
     record, partner = np.r_[left, right], np.r_[right, left]
     keys = sources[partner].astype(np.int64) << 32 | partner
-    order = np.argsort(record.astype(np.int64) << 42 | keys)
+    side = record.astype(np.int64) * len(is_unique) + sources[partner]
+    order = np.argsort(side * len(sources) + partner)
     place = np.empty(2 * count, np.int64)
     place[order] = np.arange(2 * count)
     record, keys, both = record[order], keys[order], np.r_[strength, strength][order]
     mirror = place[(order + count) % max(1, 2 * count)]
 
     # Seen from one record, a pair's rivals are that record's other pairs with the same source.
-    is_new = np.diff(record.astype(np.int64) << 10 | keys >> 32, prepend=-1) != 0
+    is_new = np.diff(side[order], prepend=-1) != 0
     group = np.cumsum(is_new) - 1
     counts = both > FLOOR
     exclusive = is_unique[keys >> 32]
