@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
+import linkwell
 from linkwell import LinkwellError
 from linkwell.templates import literal, macros
 from linkwell.warehouses import connect
@@ -135,3 +136,31 @@ def test_a_borrowed_session_has_the_settings_of_a_build_only_during_it(postgres_
         with connect(connection, "linkage") as warehouse, warehouse.lock():
             assert connection.execute("show jit").fetchone() == ("off",)
         assert connection.execute("show jit").fetchone() == ("on",)
+
+
+@pytest.fixture
+def long_table(tmp_path):
+    """A DuckDB file whose table `numbers` is long enough to be read by several threads."""
+    path = tmp_path / "long.duckdb"
+    with duckdb.connect(path) as connection:
+        connection.execute("create table numbers as select range as id from range(600000)")
+    return path
+
+
+def test_a_users_rows_keep_their_order(long_table):
+    ids = linkwell.sql("select * from numbers", database=long_table).table["id"]
+    assert ids.to_pylist() == list(range(600_000))
+
+
+def test_a_limit_in_a_source_takes_the_first_rows(long_table):
+    query = "select id, 'n' || id as code from numbers where id % 500 = 0 limit 600"
+    spec = {"name": "x", "fields": {"code": "code"}, "sources": {"a": {"query": query, "id": "id"}}}
+    ids = linkwell.build(spec, database=long_table).entities["id"].to_pylist()
+    assert sorted(map(int, ids)) == list(range(0, 300_000, 500))
+
+
+def test_a_borrowed_duckdb_keeps_rows_in_order_afterwards():
+    connection = duckdb.connect()
+    with connect(connection, "linkage") as warehouse, warehouse.in_any_order():
+        pass
+    assert connection.sql("select current_setting('preserve_insertion_order')").fetchall()[0][0]

@@ -84,5 +84,4 @@ def _in_memory() -> Database:
     """Return an open connection, which the result can be read through after the build."""
     import duckdb
 
-    connection = duckdb.connect(config={"preserve_insertion_order": False})
-    return connection.execute("set enable_progress_bar = false")
+    return duckdb.connect().execute("set enable_progress_bar = false")

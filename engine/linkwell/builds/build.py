@@ -12,6 +12,7 @@ from linkwell.overrides import unknown_sources
 from linkwell.run import Progress, Run, Tables
 from linkwell.state import State
 from linkwell.summary import StageReport, Status
+from linkwell.tabulation import counted
 
 _OUTGROWN = 4
 """A source with this many times the records that the fit saw needs a new one."""
@@ -76,8 +77,9 @@ class Build(Run):
                 self.warehouse.write(name, self.inputs.labels)
         loading, *linking = self.stages
         outcome = self._load(loading, getattr(work, loading.name))
-        for stage in linking:
-            outcome = self._pass(stage, getattr(work, stage.name), outcome)
+        with self.warehouse.in_any_order():
+            for stage in linking:
+                outcome = self._pass(stage, getattr(work, stage.name), outcome)
         # A stage may add to the tables of an earlier one, as fitting ends only with the scores.
         for name in self.seconds.keys() & self.memory.stages.keys():
             self.memory.stages[name].tables |= self.made_in[name]
@@ -142,9 +144,8 @@ class Build(Run):
         fitting = self.last.fitting
         for name, records in self.memory.sources.items():
             if self.keeps_fit and fitting and records > _OUTGROWN * fitting.sources[name]:
-                self._refit(
-                    f"{name} has outgrown the {fitting.sources[name]:,} records that it saw"
-                )
+                seen = counted(fitting.sources[name], "record")
+                self._refit(f"{name} has outgrown the {seen} that it saw")
         if not self.keeps_fit:
             overrides = self.inputs.of_labels()
             fitting = Fitting(run=self.number, sources=self.memory.sources, overrides=overrides)

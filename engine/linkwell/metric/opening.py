@@ -51,4 +51,5 @@ def joining(
             limit = _MEMORY_PER_THREAD * used["threads"] + _MEMORY_PER_TABLE_BYTE * used["bytes"]
             limit += work.lent_bytes
             warehouse.execute(f"set memory_limit = '{limit}B'")
+        stack.enter_context(warehouse.in_any_order())
         yield Join(work, request, *sides, condition)

@@ -14,11 +14,7 @@ from linkwell.warehouses.local import BATCH_ROWS, LocalWarehouse
 
 _INCOMING = "linkwell_incoming"
 # Most tables live for one build. The dear ways to compress them take half the time of writing.
-_SETTINGS = """
-    set enable_progress_bar = false;
-    set preserve_insertion_order = false;
-    set disabled_compression_methods = 'fsst,dict_fsst,alp,alprd,zstd,rle'
-"""
+_QUICK_WRITING = "set disabled_compression_methods = 'fsst,dict_fsst,alp,alprd,zstd,rle'"
 _IN_MEMORY = "from duckdb_databases() where database_name = current_database() and path is null"
 
 
@@ -35,7 +31,7 @@ class DuckDB(LocalWarehouse):
                 # DuckDB opens a CSV or Parquet file as a view in memory, where a result is lost.
                 if not path.startswith(":memory:") and database.sql(_IN_MEMORY).fetchall():
                     raise LinkwellError(f"{path} is data, not a database. Name a .duckdb file.")
-                database.execute(_SETTINGS)
+                database.execute("set enable_progress_bar = false")
             self.connection: Any = database
             self._catalog: str = self._value("select current_database()")
 
@@ -124,10 +120,21 @@ class DuckDB(LocalWarehouse):
             except duckdb.BinderException:
                 raise BusyError.in_schema(self.schema) from None
         try:
+            if self._owned:
+                self.execute(_QUICK_WRITING)  # It stays, as closing the file writes small tables.
             yield
         finally:
             with suppress(duckdb.Error):  # A failed transaction detaches it as it rolls back.
                 self.connection.execute(f"detach {name}")
+
+    @contextmanager
+    def in_any_order(self) -> Iterator[None]:
+        self.execute("set session preserve_insertion_order = false")
+        try:
+            yield
+        finally:
+            with suppress(DatabaseError):
+                self.execute("reset session preserve_insertion_order")
 
     def close(self) -> None:
         if self._owned:

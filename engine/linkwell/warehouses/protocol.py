@@ -122,6 +122,13 @@ class Warehouse(Protocol):
         The lock ends with the connection, so a killed build leaves none behind.
         """
 
+    def in_any_order(self) -> AbstractContextManager[object]:
+        """Spare the work of keeping rows in order, for a block that reads nothing of the user's.
+
+        A `limit` in their query or view would take other rows each time.
+        """
+        return nullcontext()
+
     def expose(self, view: str, name: str | None) -> None:
         """Make a permanent view show the rows of table `name`, or drop it if there is none."""
         if name is None:
