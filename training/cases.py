@@ -21,10 +21,10 @@ from linkwell.stages.sources import load_sources
 from linkwell.state import State
 from linkwell.warehouses import connect
 from linkwell_udfs.arrays import Floats, Rows
-from linkwell_udfs.closure import LIKELY, connected_pairs, packed
+from linkwell_udfs.closure import unscored_pairs
 from linkwell_udfs.compare.frequencies import from_table
 from linkwell_udfs.compare.records import Records
-from linkwell_udfs.model import Layer, source_pair
+from linkwell_udfs.model import Layer
 from linkwell_udfs.scoring import HOPELESS, Scorer
 
 
@@ -71,15 +71,10 @@ class Case:
     def scored(self, scorer: Scorer) -> tuple[Rows, Rows, Floats]:
         """Return the candidates, and the pairs that they connect, with their log-odds."""
         log_odds = scorer.log_odds(self.prepared, self.left, self.right, self.columns)[0]
-        likely = log_odds > LIKELY
-        strengths = log_odds[likely].astype(float)
-        left, right = connected_pairs(self.left[likely], self.right[likely], strengths)
-        is_new = np.isin(
-            source_pair(self.sources[left], self.sources[right]), self.layout.linked_pairs
+        linked = self.layout.linked_pairs if self.layout.deduplicates else []
+        left, right = unscored_pairs(
+            self.left, self.right, log_odds.astype(float), self.sources, linked
         )
-        is_new &= ~np.isin(packed(left, right), packed(self.left, self.right))
-        is_new &= self.layout.deduplicates
-        left, right = left[is_new], right[is_new]
         columns = scorer.features(self.prepared, left, right)
         more = scorer.log_odds(self.prepared, left, right, columns)[0]
         return np.r_[self.left, left], np.r_[self.right, right], np.r_[log_odds, more].astype(float)

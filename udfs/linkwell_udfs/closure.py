@@ -3,12 +3,15 @@
 They find the matches that blocking missed, and expose a chain whose ends are not alike.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
 from linkwell_udfs.arrays import Floats, Integers, Rows
 from linkwell_udfs.components import components
 from linkwell_udfs.deciding import Identities
+from linkwell_udfs.model import source_pair
 
 CONNECTED = pa.schema({"left_record": pa.int64(), "right_record": pa.int64()})
 LIKELY = -1.0
@@ -45,13 +48,27 @@ def connected_pairs(left: Rows, right: Rows, log_odds: Floats) -> tuple[Rows, Ro
 
     one, other = (np.concatenate(side) for side in zip(*found, strict=True))
     # Sorting is several times as quick as `np.setdiff1d`. A known pair comes before its copies.
-    wanted = packed(one, other)[(other >= 0) & (one != other)]
-    keys = np.sort(np.r_[packed(left, right) << 1, wanted << 1 | 1])
+    wanted = _packed(one, other)[(other >= 0) & (one != other)]
+    keys = np.sort(np.r_[_packed(left, right) << 1, wanted << 1 | 1])
     keys = keys[(np.diff(keys >> 1, prepend=-1) != 0) & (keys & 1 == 1)] >> 1
     return (keys >> 31).astype(np.int32), (keys & (1 << 31) - 1).astype(np.int32)
 
 
-def packed(one: Rows, other: Rows) -> Integers:
+def unscored_pairs(
+    left: Rows, right: Rows, log_odds: Floats, sources: Rows, linked: Sequence[int]
+) -> tuple[Rows, Rows]:
+    """Return the pairs that the likely ones of these connect, and that are not among them.
+
+    `sources` has each record's source, and `linked` the `source_pair` of those that are compared.
+    """
+    likely = log_odds > LIKELY
+    one, other = connected_pairs(left[likely], right[likely], log_odds[likely])
+    is_new = np.isin(source_pair(sources[one], sources[other]), linked)
+    is_new &= ~np.isin(_packed(one, other), _packed(left, right))
+    return one[is_new], other[is_new]
+
+
+def _packed(one: Rows, other: Rows) -> Integers:
     """Return one number for each unordered pair of rows."""
     return np.asarray(np.minimum(one, other).astype(np.int64) << 31 | np.maximum(one, other))
 

@@ -14,7 +14,7 @@ from linkwell_udfs import closure
 from linkwell_udfs.arrays import Columns, Flags, Floats, Integers, Rows
 from linkwell_udfs.compare.records import Records
 from linkwell_udfs.deciding import Identities, Rescorer
-from linkwell_udfs.model import Layer, Linear, probability, source_pair
+from linkwell_udfs.model import Layer, Linear, probability
 from linkwell_udfs.ranks import MODEL, NO_BAR
 from linkwell_udfs.resolver import Pairs, resolve
 from linkwell_udfs.scoring import HOPELESS, Scorer
@@ -57,9 +57,8 @@ class Clustering:
         )
         rule, bars = np.full(len(left), MODEL), np.full(len(left), NO_BAR)
         pairs = Pairs(left, right, rule, score, bars, score > 1, self.coverage)
-        return resolve(len(self.identities.keys), pairs, self.identities.marks, _THRESHOLD)[
-            0
-        ], score
+        clusters, _ = resolve(len(self.identities.keys), pairs, self.identities.marks, _THRESHOLD)
+        return clusters, score
 
 
 def explore(
@@ -96,16 +95,13 @@ def explore(
     rows = np.r_[rows, further]
 
     log_odds = np.concatenate([part["pair"] for part in parts]).astype(np.float64)
-    likely = log_odds > closure.LIKELY
-    one, other = closure.connected_pairs(left[rows[likely]], right[rows[likely]], log_odds[likely])
-    is_new = np.isin(source_pair(records.sources[one], records.sources[other]), linked)
-    is_new &= ~np.isin(closure.packed(one, other), closure.packed(left[rows], right[rows]))
-    parts.append(scored(one[is_new], other[is_new]))
+    one, other = closure.unscored_pairs(left[rows], right[rows], log_odds, records.sources, linked)
+    parts.append(scored(one, other))
     columns = _stacked(parts)
     log_odds = columns.pop("pair").astype(np.float64)
     return Neighbourhood(
-        np.r_[left[rows], one[is_new]],
-        np.r_[right[rows], other[is_new]],
+        np.r_[left[rows], one],
+        np.r_[right[rows], other],
         log_odds,
         log_odds > HOPELESS,
         np.arange(len(log_odds)) < is_anchored.sum(),
