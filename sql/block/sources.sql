@@ -5,6 +5,11 @@
 cast(count(*){% if uncounted %} filter (where source_no not in ({{ uncounted | join(", ") }})){% endif %} as integer)
 {%- endmacro %}
 
+{# The number of a pair of sources, as in `Layout.linked_pairs`. #}
+{% macro source_pair(one, other) -%}
+least({{ one }}, {{ other }}) * 1000 + greatest({{ one }}, {{ other }})
+{%- endmacro %}
+
 {# Whether records of these two sources are to be compared. #}
 {% macro is_linked(layout, one, other) -%}
 {% set count = layout.sources | length %}
@@ -12,8 +17,6 @@ cast(count(*){% if uncounted %} filter (where source_no not in ({{ uncounted | j
 {% if layout.linked | length - own | length == count * (count - 1) // 2 %}
 ({{ one }} <> {{ other }}{% if own %} or {{ one }} in ({{ own | join(", ") }}){% endif %})
 {% else %}
-least({{ one }}, {{ other }}) * 1000 + greatest({{ one }}, {{ other }}) in (
-    {{ layout.linked_pairs | join(", ") }}
-)
+{{ source_pair(one, other) }} in ({{ layout.linked_pairs | join(", ") }})
 {% endif %}
 {%- endmacro %}

@@ -30,7 +30,7 @@ join right_keys as r using (join_key)
 cross join right_keys as r
 {% endif %}
 where
-    {{ db.differing_bits("l.signature", "r.signature") }}
+    {{ db.bits_set("xor(l.signature, r.signature)") }}
         <= {{ "l.allowance + r.allowance" if flips is none else flips }}
     {% if is_self %}
     and l.record < r.record

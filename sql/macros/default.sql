@@ -38,9 +38,6 @@ nullif(regexp_extract({{ text }}, {{ pattern | literal }}, 1), '')
 {# How many of its 64 bits an integer has set. #}
 {% macro bits_set(number) %}bit_count({{ number }}){% endmacro %}
 
-{# In how many of their 64 bits two integers differ. #}
-{% macro differing_bits(a, b) %}bit_count(xor({{ a }}, {{ b }})){% endmacro %}
-
 {# The body's value, where each keyword names an expression that is computed once, in this order.
    DuckDB's time to plan doubles with each name, nested ones included: stay below eight. #}
 {% macro let() -%}

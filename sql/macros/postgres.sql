@@ -19,8 +19,6 @@ int8(bitshiftright(bit_in(textout('x' || left(md5({{ text }}), 16)), 0, 64), 1))
 
 {% macro bits_set(number) %}pg_catalog.bit_count(pg_catalog."bit"({{ number }}, 64)){% endmacro %}
 
-{% macro differing_bits(a, b) %}pg_catalog.bit_count(pg_catalog."bit"(int8xor({{ a }}, {{ b }}), 64)){% endmacro %}
-
 {% macro let() -%}
 (with
 {% for name, value in kwargs.items() %}

@@ -2,6 +2,7 @@
 --   fold         0 to 15, alike for the pairs of one entity
 --   weight       how many labelled pairs it stands for
 --   is_blocked   whether blocking would have found it without its identifier
+{% from "block/sources.sql" import source_pair %}
 with matches as (
     select right_record as record, min(left_record) as entity
     from {{ ref("ground_truth") }}
@@ -16,7 +17,7 @@ sources as (
 labelled as {{ db.materialized() }} (
     select
         truth.*,
-        least(one.source_no, other.source_no) * 1000 + greatest(one.source_no, other.source_no) as sources,
+        {{ source_pair("one.source_no", "other.source_no") }} as sources,
         coalesce(matches.entity, left_record) as entity
     from {{ ref("ground_truth") }} as truth
     inner join sources as one on left_record = one.record
