@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from linkwell.run import Run, Tables
 from linkwell.state import State
+from linkwell.tabulation import counted
 from linkwell_udfs.ranks import OUTCOMES, RULES
 
 Status = Literal["built", "updated", "skipped"]
@@ -94,7 +95,8 @@ class Summary(BaseModel):
     def __str__(self) -> str:
         model = _MODELS[self.model].format(threshold=self.threshold)
         lines = [
-            f"{self.records:,} records became {self.entities:,} entities, "
+            f"{counted(self.records, 'record')} became "
+            f"{counted(self.entities, 'entity', 'entities')}, "
             f"{self.linked_entities:,} of them with several records.",
             f"  Sources      {_listed(self.sources)}",
             f"  Candidates   {self.candidates:,}",

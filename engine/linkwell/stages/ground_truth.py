@@ -5,6 +5,7 @@ from math import ceil
 
 from linkwell.run import Run
 from linkwell.stages.block import BITS, MAX_BLOCK_SIZE
+from linkwell.tabulation import counted
 from linkwell_udfs.ranks import RANKS
 
 
@@ -60,7 +61,7 @@ def _key_labels(run: Run) -> None:
     if unknown := run.rows("ground_truth/unknown_labels"):
         source = run.layout.numbered(unknown[0]["source_no"])
         run.notes.append(
-            f"Labels name {len(unknown):,} records that are in no source, such as "
+            f"Labels name {counted(len(unknown), 'record')} that no source has, such as "
             f'"{unknown[0]["id"]}" of {source.name}. Those labels were not used.'
         )
     run.select("ground_truth/labels")

@@ -8,6 +8,7 @@ from linkwell.parallel import in_background
 from linkwell.run import Run
 from linkwell.stages import unsupervised
 from linkwell.stages.block import BITS
+from linkwell.tabulation import counted
 from linkwell.thresholds import BALANCED, threshold_for_precision
 from linkwell.warehouses.protocol import PairMapper
 from linkwell_udfs.compare.frequencies import Frequencies
@@ -45,7 +46,8 @@ def train_scorer(
     matches, others = counts["fair_matches"], counts["fair_non_matches"]
     if matches or others or run.layout.identifiers:
         run.notes.append(
-            f"There are too few labels to train on ({matches:,} matches, {others:,} non-matches), "
+            f"There are too few labels to train on ({counted(matches, 'match', 'matches')}, "
+            f"{counted(others, 'non-match', 'non-matches')}), "
             "so the general model was adapted to this data. No precision was measured."
         )
     return unsupervised.fit_scorer(run, records, identities, frequencies)
