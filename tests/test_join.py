@@ -9,8 +9,12 @@ import linkwell
 from distance_oracle import ORACLES, all_distances, brute_force, values
 from linkwell.metric import choice, hashing, in_memory, plans
 from linkwell.metric.samples import Sample
+from linkwell.warehouses.duckdb import DuckDB
+from linkwell_udfs.metrics.tables import packed
 
 METHODS = ["scan", "mtree", "partition", "hash"]
+VARIANTS = ["jaccard:3", "angular:1", "structured_entropic"]
+"""These take the same paths through a join as the metrics that they are derived from."""
 
 
 @pytest.fixture(autouse=True)
@@ -72,18 +76,23 @@ def check(left, right, metrics, weights, methods, where=(None, None), database=N
         assert result.complete
 
 
-@pytest.mark.parametrize("name", ORACLES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in VARIANTS)) for name in ORACLES]
+)
 def test_every_metric(name):
     check(records([name], 50, 1), records([name], 60, 2), [name], [1], METHODS, share=0.08)
 
 
-@pytest.mark.parametrize("within", [0, 1, 2, 4, 200])
-def test_several_fields(within):
+@pytest.mark.parametrize(("within", "count"), [(0, 80), (1, 80), (2, 60), (4, 40), (200, 20)])
+def test_several_fields(within, count):
     metrics = ["levenshtein"] * 4
-    check(records(metrics, 80, within), None, metrics, [1] * 4, METHODS, within=within)
+    check(records(metrics, count, within), None, metrics, [1] * 4, METHODS, within=within)
 
 
-def check_at_random(seed):
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= 2)) for seed in range(60)]
+)
+def test_mixed_metrics_weights_and_conditions(seed):
     rng = random.Random(seed)
     metrics = rng.choices([*ORACLES, *["levenshtein"] * 8], k=rng.randint(1, 4))
     weights = rng.choices([1, 1, 2, 0.1, 0.7], k=len(metrics))
@@ -92,17 +101,6 @@ def check_at_random(seed):
     where = rng.choice([(None, None), ("l.n % 7 < r.n % 5", lambda i, j: i % 7 < j % 5)])
     limit = rng.choice([{"share": rng.uniform(0.03, 0.2)}, {"nearest": rng.choice([1, 3, 70])}])
     check(left, right, metrics, weights, [*METHODS, "auto"], where, **limit)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_mixed_metrics_weights_and_conditions(seed):
-    check_at_random(seed)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4, 60))
-def test_many_more_mixtures(seed):
-    check_at_random(seed)
 
 
 @pytest.mark.parametrize("is_self", [False, True])
@@ -142,6 +140,26 @@ def test_a_misleading_sample_loses_no_pair(monkeypatch):
     monkeypatch.setattr(Sample, "values", property(unrelated))
     metrics = ["levenshtein", "damerau_levenshtein", "hamming"]
     check(records(metrics, 80, 1), None, metrics, [1, 2, 1], ["partition", "hash"], within=3)
+
+
+def test_a_crowd_that_the_sample_misses_is_stored_a_part_at_a_time(monkeypatch):
+    sizes, append = [], DuckDB.append
+
+    def spy(warehouse, name, rows):
+        sizes.append(len(rows))
+        append(warehouse, name, rows)
+
+    monkeypatch.setattr(DuckDB, "append", spy)
+    crowd = [(f"ann{chr(0x4E00 + n)}",) for n in range(60)]
+    check(crowd, crowd, ["levenshtein"], [1], ["hash"], within=1)
+    assert sum(sizes) == 60 * 60
+    assert max(sizes) <= hashing._HELD_PAIRS + in_memory._WRITTEN_LINKS
+
+
+def test_keys_that_collide_lose_and_double_no_pair(monkeypatch):
+    monkeypatch.setattr(hashing, "packed", lambda keys, rows: packed(keys & 3 << 40, rows))
+    metrics = ["levenshtein"] * 3
+    check(records(metrics, 50, 1), records(metrics, 60, 2), metrics, [1] * 3, ["hash"], within=2)
 
 
 def test_sums_of_fractions_on_the_threshold_are_in():

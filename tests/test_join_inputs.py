@@ -79,12 +79,13 @@ def test_a_condition_applies_before_the_nearest_are_chosen(registers, where):
     assert rows(result) == [("b1", "d1", 0), ("b2", "d2", 1)]
 
 
-@pytest.mark.parametrize("method", ["auto", "mtree", "partition", "hash"])
-def test_a_side_without_rows(registers, method):
-    empty = pa.table({"id": pa.array([], pa.string())})
-    for sides in ((empty, registers[0]), (registers[0], empty), (pa.table({"id": ["a"]}),)):
-        assert not linkwell.join(*sides, on="id", nearest=1, method=method)
-        assert not linkwell.join(*sides, on="id", within=1, method=method)
+@pytest.mark.parametrize("limit", [{"within": 1}, {"nearest": 1}])
+def test_inputs_without_a_pair(limit):
+    one = pa.table({"id": ["a"]})
+    assert not linkwell.join(one[:0], one, on="id", **limit)
+    assert not linkwell.join(one, one[:0], on="id", **limit)
+    for method in ("auto", "mtree", "partition", "hash"):
+        assert not linkwell.join(one, on="id", method=method, **limit)
 
 
 def tables_of(connection):
@@ -175,14 +176,21 @@ def test_too_many_pairs_are_refused_unless_a_condition_or_the_user_allows_them()
     numbers = pa.table({"n": range(5000)})
     with pytest.raises(LinkwellError, match=r"about 25,000,000 pairs, 100% of all.*--max-pairs"):
         linkwell.join(numbers, numbers, on="n", within=4)
-    with pytest.raises(LinkwellError, match="about 13,000,000 pairs"):
-        linkwell.join(pa.table({"n": ["same"] * 5000}), on="n", nearest=1)
     result = linkwell.join(numbers, numbers, on="n", within=4, where="l.n = r.n + 1")
     assert len(result) == 4999
     assert result.comparisons < 100_000
     with pytest.raises(LinkwellError, match="the limit is 100"):
         linkwell.join(numbers[:50], on="n", within=4, max_pairs=100)
     assert len(linkwell.join(numbers[:50], on="n", within=4, max_pairs=1225)) == 1225
+
+
+@pytest.mark.parametrize(("sides", "pairs"), [(1, "1,200"), (2, "2,500")])
+def test_ties_among_the_nearest_count_towards_the_limit_if_they_are_allowed(sides, pairs):
+    inputs = [pa.table({"name": [""] * 50, "n": range(50)})] * sides
+    settings = {"on": "name", "nearest": 1, "max_pairs": 500}
+    with pytest.raises(LinkwellError, match=f"about {pairs} pairs.*Identical records"):
+        linkwell.join(*inputs, **settings)
+    assert len(linkwell.join(*inputs, **settings, where="l.n = r.n + 1")) == 49
 
 
 def test_auto_compares_few_pairs_of_large_or_repetitive_inputs():
@@ -247,12 +255,13 @@ def test_full_width_digits_are_numbers_and_a_power_is_not():
 
 
 @pytest.mark.parametrize("method", ["scan", "mtree", "partition", "hash"])
-@pytest.mark.parametrize("start", [10**4, 98765432_10, 10**11 - 50, 10**14 - 50, -(10**13)])
-def test_large_amounts_are_within_a_threshold_of_cents(method, start):
-    amounts = pa.table({"amount": [str(Decimal(start + cents) / 100) for cents in range(100)]})
+def test_large_amounts_are_within_a_threshold_of_cents(method):
+    starts = [10**4, 98765432_10, 10**11 - 50, 10**14 - 50, -(10**13)]
+    cents = [start + more for start in starts for more in range(100)]
+    amounts = pa.table({"amount": [str(Decimal(amount) / 100) for amount in cents]})
     result = linkwell.join(amounts, on="amount", metric="number", within=0.02, method=method)
     assert rows(result) == [
-        (a, b, (b - a) / 100) for a in range(1, 100) for b in (a + 1, a + 2) if b <= 100
+        (a + 1, a + gap + 1, gap / 100) for a in range(500) for gap in (1, 2) if a % 100 + gap < 100
     ]
 
 

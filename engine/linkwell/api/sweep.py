@@ -50,7 +50,7 @@ def sweep(
         truth: A file or frame with `left_id` and `right_id`, or with `id`, `entity` and, for two
             inputs, `source`.
         up_to: The largest threshold.
-        step: The default is 1 where distances are whole numbers, and else a hundredth of `up_to`.
+        step: The default is 1 for edit distances with whole weights, and else `up_to` / 100.
         linkers: Each is a complete method, `blocking:KEY,...`, `neighbourhood:WINDOW,KEY,...` or
             `lsh:BANDS,BAND_SIZE[,SHINGLE_SIZE]`. A mapping gives them names.
         out: A file for the table.

@@ -10,6 +10,7 @@ from linkwell.warehouses.local import LocalWarehouse
 
 # Nanoseconds of processor time.
 _TRIFLE = 1e8
+"""A scan below this is done before a plan would be."""
 _LOADING_KERNELS = 5e8
 _QUICK = 2 * _LOADING_KERNELS
 """A job below this is done before kernels would have made up for their loading."""
@@ -19,6 +20,7 @@ _TREE_PAIR = 0.3
 _TREE_COUNTED_PAIR = 15
 _PAIR_BY_ITSELF = 100
 _ROUTING_SHARE = 0.005
+"""The share of all pairs that the tree measures on the way to its leaves."""
 _ROUND_SHARE = 0.03
 """What a round for the nearest may cost, as a share of a scan. The tree costs about a tenth."""
 

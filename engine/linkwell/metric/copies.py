@@ -6,6 +6,7 @@ from linkwell.metric.samples import Sample
 from linkwell.metric.workspace import Side
 
 _MANY = 2
+"""The mean number of copies of a record, from which it pays to take them out."""
 
 
 class Copies:

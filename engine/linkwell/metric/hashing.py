@@ -54,15 +54,15 @@ class _Index:
         self._signatures = metric.signatures(columns, within)
         self._tables = list(zip(keys, in_parallel(partial(self._table, first), keys), strict=True))
 
-    def find(self, rows: range) -> Hits:
-        """Return the later rows that are within the distance of these."""
-        # A batch with too many pairs is halved. One row cannot be, so it gets what it needs.
+    def find(self, rows: range) -> Hits | None:
+        """Return the later rows that are within the distance of these, or None if too many."""
+        # One row cannot be split, so it gets the room that it needs.
         room = _HELD_PAIRS // len(self._tables) + 1 if len(rows) > 1 else None
         found = []
         for key, table in self._tables:
             pairs = table.pairs(self._keys(key, rows, is_left=True), room)
             if pairs is None:
-                return Hits.of(map(self.find, (rows[: len(rows) // 2], rows[len(rows) // 2 :])))
+                return None
             found.append(pairs)
         pairs = np.sort(np.concatenate(found))
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
@@ -70,9 +70,8 @@ class _Index:
 
     def _verified(self, pairs: Integers) -> Hits:
         left, right = pairs >> 32, pairs & 0xFFFFFFFF
-        is_open = self._signatures.take(left).are_near(self._signatures.take(right)) & (
-            left < right
-        )
+        is_open = self._signatures.take(left).are_near(self._signatures.take(right))
+        is_open &= left < right
         left, right = left[is_open], right[is_open]
         values = ([column.take(side) for column in self._columns] for side in (left, right))
         distances = self._metric.between(*values, compiled=True)

@@ -18,6 +18,7 @@ _SCAN_ROWS, _SCAN_COLUMNS = 256, 2048
 _TREE_QUERIES = 4096
 _HELD_LINKS = 1 << 20
 _WRITTEN_LINKS = 1 << 17
+_SPLIT = 8
 
 
 def join_in_memory(
@@ -59,23 +60,31 @@ def store_hits(
     work: Workspace,
     left: Integers,
     right: Integers,
-    find: Callable[[range], Hits],
+    find: Callable[[range], Hits | None],
     most_rows: int,
     links_each: float,
 ) -> str:
-    """Store the links that `find` gives for batches of places among the `left` records."""
-    size = int(np.clip(_HELD_LINKS / links_each, 16, most_rows))
-    batches = [range(len(left))[part] for part in slices(len(left), size)]
+    """Store the links that `find` gives for batches of places among the `left` records.
+
+    `find` may turn down a batch of several places that has too many links to hold.
+    """
+
+    def found(rows: range, size: int) -> Iterator[Hits]:
+        batches = [rows[part] for part in slices(len(rows), size)]
+        for batch, hits in zip(batches, in_parallel(find, batches), strict=True):
+            yield from found(batch, len(batch) // _SPLIT or 1) if hits is None else [hits]
 
     def links() -> Iterator[pa.Table]:
         held = []
-        for rows, hits in zip(batches, in_parallel(find, batches), strict=True):
+        for hits in found(range(len(left)), int(np.clip(_HELD_LINKS / links_each, 16, most_rows))):
             work.comparisons += hits.comparisons
             pairs = [left[hits.queries], right[hits.records], hits.distances]
             held.append(pa.table(pairs, schema=LINKS))
-            if rows is batches[-1] or sum(map(len, held)) > _WRITTEN_LINKS:
+            if sum(map(len, held)) > _WRITTEN_LINKS:
                 yield pa.concat_tables(held)
                 held = []
+        if held:
+            yield pa.concat_tables(held)
 
     return work.write(LINKS.empty_table(), links())
 

@@ -23,7 +23,10 @@ _FEWEST_HITS = 10
 _RARELY_ALLOWED = 0.003
 """Below this share it is quicker to measure every pair that the condition allows."""
 _WIDENINGS = (2, 16)
+"""How many times the expected need to fetch for each record, where a condition will drop some."""
 _SHARES_OF_REACH = (0, 1 / 16, 1 / 8, 3 / 16, 5 / 16, 1 / 2, 1)
+_ASK_FOR_FEWER = "Ask for fewer"
+_OF_TIES = "Identical records, such as empty ones, all tie as the nearest. Leave them out"
 
 
 @dataclass
@@ -86,8 +89,8 @@ class Join:
 
         Each search finds all records up to some distance, so what it settles is final.
         """
-        ties = 0 if self.right else self._sample.copies(0)
-        self._refuse_above_limit(self.left.count * (min(count, self._other.count) + ties / 2))
+        self._refuse_above_limit(self.left.count * min(count, self._other.count))
+        self._share_within(0, _OF_TIES)
         pending, settled = self.left, []
         radii = self._radii() if has_rounds(self._sample, self._asked) else []
         # A record is its own nearest.
@@ -166,7 +169,7 @@ class Join:
             self.work, self._metric, pairs, left, self._other, within=within, nearest=nearest
         )
 
-    def _share_within(self, within: float) -> float:
+    def _share_within(self, within: float, advice: str = _ASK_FOR_FEWER) -> float:
         """Refuse too many pairs, and return the share that is near, if there could be too many."""
         all_pairs = self._sample.pairs if self.right else (self._sample.pairs - self.left.count) / 2
         if all_pairs <= self._limit:
@@ -174,15 +177,15 @@ class Join:
         distances = self._sample.distances
         hits, allowed = self._allowed.sampled(distances <= within)
         if allowed >= _FEWEST_HITS:
-            self._refuse_above_limit(allowed / distances.size * all_pairs)
+            self._refuse_above_limit(allowed / distances.size * all_pairs, advice)
         return hits / distances.size if hits >= _FEWEST_HITS else 0
 
-    def _refuse_above_limit(self, estimate: float) -> None:
+    def _refuse_above_limit(self, estimate: float, advice: str = _ASK_FOR_FEWER) -> None:
         if estimate > self._limit:
             share = min(1, estimate / self._sample.pairs * (1 if self.right else 2))
             raise LinkwellError(
                 f"This join would give about {float(f'{estimate:.2g}'):,.0f} pairs, "
-                f"{100 * share:.3g}% of all, and the limit is {self._limit:,}. Ask for fewer, "
+                f"{100 * share:.3g}% of all, and the limit is {self._limit:,}. {advice}, "
                 "compare more fields, or raise the limit with --max-pairs."
             )
 

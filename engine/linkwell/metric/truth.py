@@ -49,7 +49,7 @@ def counts_by_distance(job: Join, truth: list[pa.Table]) -> tuple[pa.Table, int]
         if unknown.is_valid:
             raise LinkwellError(
                 f'The truth has the ID "{unknown}", and its input does not. '
-                "Name the column of IDs with --id."
+                "Check that --id names the column of IDs, or take that row out of the truth."
             )
     true_pairs = work.select("true_pairs", labelled=labelled, is_self=not job.right)
     if not (total := work.count(true_pairs)):
