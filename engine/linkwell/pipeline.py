@@ -89,8 +89,8 @@ class Linkage:
 
     def compare(self) -> None:
         if self.has_model:
-            train.get_ready(self.run)
-            self.frequencies = compare.count_terms(self.run, self.records)
+            may_train = train.get_ready(self.run)
+            self.frequencies = compare.count_terms(self.run, self.records, may_train)
 
     def train(self) -> None:
         """Fit the models that judge a pair by itself. The one that sees its rivals needs scores."""

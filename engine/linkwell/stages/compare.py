@@ -37,9 +37,11 @@ def comparable_records(tables: Tables, query: str | None = None) -> PairMapper[R
     return tables.warehouse.pair_mapper(query or tables.sql("score/records"), prepare)
 
 
-def count_terms(run: Run, records: PairMapper[Records]) -> frequencies.Frequencies:
+def count_terms(
+    run: Run, records: PairMapper[Records], for_measures: bool
+) -> frequencies.Frequencies:
     """Make `frequencies`, and return them."""
     with run.making("frequencies") as name:
-        counts = records.sample().count_terms()
+        counts = records.sample().count_terms(for_measures=for_measures)
         run.warehouse.write(name, counts)
     return frequencies.from_table(counts)

@@ -24,10 +24,12 @@ LEAST_LABELS = 500
 """Trees of the data's own need this many of each class. With fewer, the shipped model adapts."""
 
 
-def get_ready(run: Run) -> None:
-    """Start to import scikit-learn, which takes a second, if there may be labels enough for it."""
-    if run.layout.identifiers and run.count("ground_truth") >= 4 * LEAST_LABELS:
+def get_ready(run: Run) -> bool:
+    """Say if there may be labels enough to train on, and if so start to import scikit-learn."""
+    matches = run.warehouse.read(f"select count(*) from {run.ref('ground_truth')} where is_match")
+    if may_train := bool(matches[0][0].as_py() >= LEAST_LABELS):
         in_background(import_module, "sklearn.ensemble")
+    return may_train
 
 
 def train_scorer(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwell_udfs.arrays import Features, Floats, Integers, Rows, Text
-from linkwell_udfs.compare.frequencies import Bits, combine
+from linkwell_udfs.compare.frequencies import Bits, Scale, combine, hash_strings, weigh
 from linkwell_udfs.compare.spelling import shared_prefix
 from linkwell_udfs.compare.words import Words, fetch_ahead, words_of
 from linkwell_udfs.jit import leaf, prefetch
@@ -13,8 +13,8 @@ from linkwell_udfs.levenshtein import Scratch, levenshtein, scratch_for
 from linkwell_udfs.strings import string_at
 
 MEASURES = ("levenshtein", "generalised_edit", "soft_idf", "soft_idf_pairs")
-STEM_LETTERS = 5
 
+_STEM_LETTERS = 5
 _MOST_LETTERS = 100
 _SHORTEST_ENDING = 3
 _MOST_STEMS = 8
@@ -30,6 +30,18 @@ class Stems(NamedTuple):
     pair_starts: Integers
     pair_bits: Bits
     """Of the `stem_pairs` of all names."""
+
+
+def stems_of(words: Words) -> Integers:
+    """Return a hash of each word's stem."""
+    return hash_strings(words.vocabulary, _STEM_LETTERS)
+
+
+def weighed(words: Words, of_stems: Scale, of_pairs: Scale) -> Stems:
+    """Look up the information in the stems of names, and in their pairs."""
+    hashes = stems_of(words)
+    starts, pairs = stem_pairs(words, hashes)
+    return Stems(words, hashes, weigh(of_stems, hashes), starts, weigh(of_pairs, pairs))
 
 
 def measure(stems: Stems, a: Rows, b: Rows) -> Features:

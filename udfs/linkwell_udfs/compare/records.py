@@ -1,6 +1,7 @@
 """Cleaned records, prepared once and compared many times."""
 
 from collections.abc import Sequence
+from itertools import chain
 from threading import Lock
 
 import numpy as np
@@ -35,20 +36,22 @@ class Records:
         self.keys, self.sources, self.is_unique = table.keys, table.sources, np.array(unique)
         self.fields = [COMPARATORS[spec.comparator](spec, table) for spec in specs]
         place = next((field for field in self.fields if field.spec.kind == "city"), None)
-        for field in self.fields:
-            if isinstance(field, word_fields.CompanyField):
-                field.place = place if isinstance(place, word_fields.WordField) else None
+        self._companies = [f for f in self.fields if isinstance(f, word_fields.CompanyField)]
+        for company in self._companies:
+            company.place = place if isinstance(place, word_fields.WordField) else None
         people = [field for field in self.fields if field.spec.kind == "person_name"]
         self._swaps = [SwappedNames(people[:2], table)] if len(people) > 1 else []
         self._weighed = [*self.fields, *(swap.both for swap in self._swaps)]
         self._weighed_by: Frequencies | None = None
         self._lock = Lock()
 
-    def count_terms(self) -> pa.Table:
-        """Return the stored form of these records' frequencies."""
+    def count_terms(self, *, for_measures: bool = True) -> pa.Table:
+        """Return the stored form of these records' frequencies. Those for `measure` are dear."""
         no_terms = np.empty(0, np.int64)
         total = tally("records", no_terms, no_terms, len(self.sources))
-        return pa.concat_tables([total, *(t for field in self._weighed for t in field.tallies())])
+        tallies = [field.tallies() for field in self._weighed]
+        tallies += [company.stem_tallies() for company in self._companies if for_measures]
+        return pa.concat_tables(chain([total], *tallies))
 
     def needed_bits(self, frequencies: Frequencies) -> float:
         """Return the information that singles out one record."""
@@ -70,10 +73,12 @@ class Records:
 
     def measure(self, left: Rows, right: Rows) -> Columns:
         """Return the company paper's measures of the names, which cost more than `compare`."""
+        with self._lock:
+            for company in self._companies:
+                company.weigh_stems()
         return {
             f"{field.spec.name}.{name}": values
-            for field in self.fields
-            if isinstance(field, word_fields.CompanyField)
+            for field in self._companies
             for name, values in field.measure(left, right).items()
         }
 

@@ -1,6 +1,7 @@
 """Comparators for fields that are made of words: names, streets, places and free text."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from linkwell_udfs.arrays import Columns, Flags, Integers, Rows
 from linkwell_udfs.compare import alignment, name_measures
 from linkwell_udfs.compare.field import Comparator, best_of, spread
 from linkwell_udfs.compare.frequencies import Frequencies, hash_strings, scale_of, weigh
-from linkwell_udfs.compare.words import nicknames, split_words
+from linkwell_udfs.compare.words import Words, nicknames, split_words
 from linkwell_udfs.lookup import index_hashes
 from linkwell_udfs.table import RecordTable, encode
 
@@ -26,7 +27,7 @@ class WordField(Comparator):
 
     def tallies(self) -> Iterator[pa.Table]:
         yield from super().tallies()
-        yield self._tally("word", self.words.hashes, self._word_uses(self._uses()))
+        yield self._tally("word", self.words.hashes, _word_uses(self.words, self._uses()))
 
     def weigh(self, frequencies: Frequencies) -> None:
         super().weigh(frequencies)
@@ -47,10 +48,6 @@ class WordField(Comparator):
         matrix = alignment.align(self._weighed, self.codes[a], self.codes[b], places, near)
         return {name: matrix[:, alignment.FEATURES.index(name)] for name in self.features}
 
-    def _word_uses(self, uses: Integers) -> Integers:
-        per_word = np.repeat(uses, np.diff(self.words.starts))
-        return np.bincount(self.words.words, per_word, len(self.words.hashes)).astype(np.int64)
-
 
 class PlaceField(WordField):
     """A street or a city. The paper compares their first six letters."""
@@ -70,21 +67,26 @@ class PlaceField(WordField):
 class CompanyField(WordField):
     """A company's name: three versions of it, and its legal form."""
 
-    def tallies(self) -> Iterator[pa.Table]:
-        yield from super().tallies()
+    def stem_tallies(self) -> Iterator[pa.Table]:
+        """Yield the counts that only `measure` needs."""
         # The whole name has all the words of the other two versions.
-        whole = self._versions["whole"][self._counted]
-        uses = np.bincount(whole, minlength=len(self.values))
-        yield self._tally("stem", self._stem_hashes, self._word_uses(uses))
-        starts, pairs = name_measures.stem_pairs(self.words, self._stem_hashes)
+        words = self._whole_words
+        uses = np.bincount(self._whole[self._counted], minlength=len(self._wholes))
+        stems = name_measures.stems_of(words)
+        yield self._tally("stem", stems, _word_uses(words, uses))
+        starts, pairs = name_measures.stem_pairs(words, stems)
         yield self._tally("pair", pairs, np.repeat(uses, np.diff(starts)))
 
     def weigh(self, frequencies: Frequencies) -> None:
         super().weigh(frequencies)
-        bits = weigh(scale_of(frequencies, f"{self.spec.name}/stem"), self._stem_hashes)
-        starts, pairs = name_measures.stem_pairs(self.words, self._stem_hashes)
-        pair_bits = weigh(scale_of(frequencies, f"{self.spec.name}/pair"), pairs)
-        self._stems = name_measures.Stems(self.words, self._stem_hashes, bits, starts, pair_bits)
+        scales = [scale_of(frequencies, f"{self.spec.name}/{sort}") for sort in ("stem", "pair")]
+        self._scales, self._stems = scales, list[name_measures.Stems]()
+
+    def weigh_stems(self) -> None:
+        """Look up what only `measure` needs."""
+        self._stems = self._stems or [
+            name_measures.weighed(words, *self._scales) for words in (self.words, self._whole_words)
+        ]
 
     def measure(self, left: Rows, right: Rows) -> Columns:
         """Return the paper's measures on each version of the most similar names of two records."""
@@ -92,14 +94,13 @@ class CompanyField(WordField):
         if self._has_aliases:
             best = best_of(pairs, self._preference(self._compare_rows(a, b)))
             pairs, a, b = pairs[best], a[best], b[best]
-        bare, before, whole = (self._versions[version] for version in _VERSIONS)
-        on_bare = name_measures.measure(self._stems, bare[a], bare[b])
+        stems, whole_stems = self._stems
+        bare, before, whole = self.codes, self._before, self._whole
+        on_bare = name_measures.measure(stems, bare[a], bare[b])
         on_before = on_bare.copy()
         goes_on = (bare[a] != before[a]) | (bare[b] != before[b])
-        on_before[goes_on] = name_measures.measure(
-            self._stems, before[a[goes_on]], before[b[goes_on]]
-        )
-        matrices = on_bare, on_before, name_measures.measure(self._stems, whole[a], whole[b])
+        on_before[goes_on] = name_measures.measure(stems, before[a[goes_on]], before[b[goes_on]])
+        matrices = on_bare, on_before, name_measures.measure(whole_stems, whole[a], whole[b])
         measures = {
             f"{version}_{name}": matrix[:, place]
             for version, matrix in zip(_VERSIONS, matrices, strict=True)
@@ -120,18 +121,19 @@ class CompanyField(WordField):
         )
         bare, before = codes[: len(whole)], codes[: len(whole)].copy()
         before[goes_on.to_numpy()] = codes[len(whole) :]
-        wholes, codes = encode(whole)
-        versions = bare, before, np.where(codes < 0, codes, codes + len(values))
-        self._versions = {v: x.take(table.order) for v, x in zip(_VERSIONS, versions, strict=True)}
-        both = pa.concat_arrays([part.cast(pa.large_string()) for part in (values, wholes)])
-        return both, self._versions["without_form"]
+        self._before = before.take(table.order)
+        self._wholes, self._whole = table.encode(whole)
+        return values, bare.take(table.order)
+
+    @cached_property
+    def _whole_words(self) -> Words:
+        return split_words(self._wholes)
 
     def _variety(self) -> list[Rows]:
-        return [self._versions["whole"]]
+        return [self._whole]
 
     def _prepare(self, table: RecordTable) -> Integers:
         hashes = super()._prepare(table)
-        self._stem_hashes = hash_strings(self.words.vocabulary, name_measures.STEM_LETTERS)
         self._forms = table.encode(f"{self.spec.column}__legal_form")[1]
         self._groups = table.numbers(f"{self.spec.column}__legal_group", np.float32)
         self._is_former = np.sign(table.numbers("version", np.float32))
@@ -153,6 +155,11 @@ class CompanyField(WordField):
 
     def _preference(self, features: Columns) -> NDArray[np.float32]:
         return features["similarity"] + np.nan_to_num(features["same_form"]) / np.float32(10)
+
+
+def _word_uses(words: Words, uses: Integers) -> Integers:
+    per_word = np.repeat(uses, np.diff(words.starts))
+    return np.bincount(words.words, per_word, len(words.hashes)).astype(np.int64)
 
 
 def _doubt(features: Columns) -> NDArray[np.float32]:
