@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 
 import linkwell
+from building import firm, frame
 from linkwell import LinkwellError, files
 from linkwell.binding import bind
 from linkwell.inference import kinds_of
@@ -250,6 +251,17 @@ def test_a_source_is_unique_unless_it_repeats_entities(repeated, extra, unique):
     spec = inferred(
         table(rows, name="company", city="city", **extra), table(name="company", city="city")
     )
+    assert [source.unique for source in spec.sources.values()] == [unique, True]
+
+
+@pytest.mark.parametrize(
+    ("ending", "unique"),
+    [("Ltd", False), ("Limited", False), ("", False), ("GmbH", True), ("North Ltd", True)],
+)
+def test_a_repeat_may_write_its_legal_form_otherwise(ending, unique):
+    rows = {n: firm(n, name=firm(n)["name"].replace("GmbH", "Ltd")) for n in range(9)}
+    repeat = rows[0] | {"name": rows[0]["name"].replace("Ltd", ending)}
+    spec = inferred(frame(rows | {9: repeat}), frame(rows))
     assert [source.unique for source in spec.sources.values()] == [unique, True]
 
 

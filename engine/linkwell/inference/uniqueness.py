@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 from linkwell.inference.columns import Column
 from linkwell.inference.evidence import alike
 from linkwell.inference.roles import ROLES
-from linkwell.inference.vocabulary import named_roles
+from linkwell.inference.vocabulary import differ_only_in_form, named_roles
 
 _PROBES = 500
 _RIVALS = 6
@@ -58,7 +58,7 @@ def _likeness(left: Sequence[str], right: Sequence[str], fields: Sequence[Column
             continue
         if column is fields[0] or ROLES[column.role] == "person_name":
             # Sister firms and members of a household agree in everything but the name.
-            if a != b and not _is_misspelt(a, b):
+            if a != b and not _is_same_name(a, b, column):
                 return 0
         elif alike(a, b, column):
             agreeing += 1
@@ -69,6 +69,8 @@ def _likeness(left: Sequence[str], right: Sequence[str], fields: Sequence[Column
     return (agreeing >= 2 * differing) * (0.5 if differing else 1)
 
 
-def _is_misspelt(a: str, b: str) -> bool:
+def _is_same_name(a: str, b: str, column: Column) -> bool:
+    if ROLES[column.role] == "company_name" and differ_only_in_form(a, b):
+        return True
     close = Indel.distance(a, b) <= min(2, len(a) // 3)
     return close and re.sub(r"\D", "", a) == re.sub(r"\D", "", b)

@@ -46,6 +46,32 @@ def country_share(column: Column) -> float:
     return hits / max(len(column.sample), 1)
 
 
+def differ_only_in_form(a: str, b: str) -> bool:
+    """Return whether two folded names are one but for how, or whether, a legal form is written.
+
+    >>> differ_only_in_form("lindltd", "lindlimited"), differ_only_in_form("lindltd", "lindplc")
+    (True, False)
+    """
+    one, other = _forms_by_stem(a), _forms_by_stem(b)
+    return a in other or b in one or any(other.get(stem) == form for stem, form in one.items())
+
+
+def _forms_by_stem(name: str) -> dict[str, str]:
+    forms = _legal_forms()
+    return {name[:end]: forms[name[end:]] for end in range(1, len(name)) if name[end:] in forms}
+
+
+@cache
+def _legal_forms() -> dict[str, str]:
+    """Return the form of each folded spelling that offers no choice of words."""
+    return {
+        "".join(words(spelling)): row["form"]
+        for row in vocabulary("legal_forms")
+        for spelling in "|".join((row["form"], row["at_end"], row["after_name"])).split("|")
+        if spelling and "/" not in spelling
+    }
+
+
 @cache
 def _countries() -> frozenset[str]:
     names = (name for row in vocabulary("countries") for name in "|".join(row.values()).split("|"))
