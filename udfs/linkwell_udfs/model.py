@@ -142,15 +142,9 @@ def _add_leaves(
             nodes[:] = 0
             for split in range(features.shape[1]):
                 if matters[tree, split]:
-                    column, threshold = (
-                        matrix[features[tree, split], start:],
-                        thresholds[tree, split],
-                    )
-                    here, lower, upper = (
-                        np.int32(split),
-                        np.int32(2 * split + 1),
-                        np.int32(2 * split + 2),
-                    )
+                    column = matrix[features[tree, split], start:]
+                    threshold, here = thresholds[tree, split], np.int32(split)
+                    lower, upper = np.int32(2 * split + 1), np.int32(2 * split + 2)
                     for pair in range(len(totals)):
                         child = upper if column[pair] > threshold else lower
                         nodes[pair] = child if nodes[pair] == here else nodes[pair]

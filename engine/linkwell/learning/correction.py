@@ -8,13 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from linkwell.learning.general import logistic
+from linkwell.learning.general import logistic, looking_up
 from linkwell_udfs.arrays import Columns, Features, Flags, Floats, Integers
-from linkwell_udfs.model import Layer, Linear, Trees
+from linkwell_udfs.model import Layer, Linear
 
 _PRESENT, _NEVER = np.float32(-1e30), np.float32(1e30)
 _QUANTILES = np.arange(1, 7) / 7
-_BY_BISECTION = [3, 1, 5, 0, 2, 4, 6]
 _SPREAD = 4.0
 """In log-odds: how far the prior lets the steps, all together, move a typical pair."""
 _SLOPE_STIFFNESS, _SHIFT_STIFFNESS = 30.0, 1.0
@@ -34,7 +33,7 @@ class Steps:
     @classmethod
     def among(cls, typical: Columns) -> Self:
         """Step where a feature is present at all, and at its quantiles."""
-        cuts = np.full((len(typical), len(_BY_BISECTION)), _NEVER)
+        cuts = np.full((len(typical), 1 + len(_QUANTILES)), _NEVER)
         variance = 0.0
         for row, values in zip(cuts, typical.values(), strict=True):
             if len(known := values[~np.isnan(values)]):
@@ -92,11 +91,8 @@ class Correction:
     def layers(self, output: str) -> list[Layer]:
         """Return layers that add this to the column `output`."""
         inputs, cuts = self.steps.inputs, self.steps.cuts
-        features = np.repeat(np.arange(len(inputs), dtype=np.uint32)[:, None], cuts.shape[1], 1)
         heights = np.column_stack([np.zeros(len(inputs)), self.heights.reshape(cuts.shape)])
-        leaves = heights.cumsum(axis=1).astype(np.float32)
-        thresholds = np.ascontiguousarray(cuts[:, _BY_BISECTION])
         return [
-            Layer("correction", Trees(inputs, features, thresholds, leaves, self.shift)),
+            Layer("correction", looking_up(inputs, heights.cumsum(axis=1), cuts, self.shift)),
             Layer(output, Linear([output, "correction"], [1 + self.slope, 1.0])),
         ]

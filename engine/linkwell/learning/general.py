@@ -11,6 +11,7 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linkwell_udfs.arrays import Columns, Features, Flags, Floats, Integers
 from linkwell_udfs.model import Layer, Linear, Trees, probability
@@ -152,8 +153,13 @@ def _shares(levels: Integers, weights: Floats | None, prior: Floats) -> Floats:
     return np.asarray(counts / counts.sum())
 
 
-def looking_up(inputs: list[str], tables: list[Floats]) -> Trees:
-    """Return the sum of one table for each input: a tree that finds the level by bisection."""
+def looking_up(
+    inputs: list[str], tables: ArrayLike, steps: Features = _STEPS, offset: float = 0.0
+) -> Trees:
+    """Return the sum of one table for each input: a tree that finds the level by bisection.
+
+    The levels part at seven rising `steps`, of which each input may have its own.
+    """
     features = np.repeat(np.arange(len(inputs), dtype=np.uint32)[:, None], len(_STEPS), axis=1)
-    thresholds = np.tile(_STEPS[[3, 1, 5, 0, 2, 4, 6]], (len(inputs), 1))
-    return Trees(inputs, features, thresholds, np.array(tables, np.float32), 0.0)
+    thresholds = np.broadcast_to(steps, features.shape)[:, [3, 1, 5, 0, 2, 4, 6]].copy("C")
+    return Trees(inputs, features, thresholds, np.array(tables, np.float32, order="C"), offset)
