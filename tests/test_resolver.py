@@ -6,6 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
+from linkwell_udfs.clusters import Marks, Pairs
 from linkwell_udfs.ranks import (
     EXACT,
     IDENTIFIER,
@@ -15,7 +16,7 @@ from linkwell_udfs.ranks import (
     OUTCOMES,
     OVERRIDE,
 )
-from linkwell_udfs.resolver import Marks, Pairs, resolve
+from linkwell_udfs.resolver import resolve
 from linkwell_udfs.rivals import rival_features
 
 UNIQUE_KEYS = 3

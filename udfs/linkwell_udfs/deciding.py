@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linkwell_udfs.arrays import Columns, Flags, Floats, Integers, Rows
+from linkwell_udfs.clusters import Marks, Pairs
 from linkwell_udfs.model import Layer, apply, probability, source_pair
 from linkwell_udfs.ranks import IDENTIFIER, MODEL, NO_BAR, RIVAL, THRESHOLD, TIE
-from linkwell_udfs.resolver import Marks, Pairs, resolve
+from linkwell_udfs.resolver import resolve
 from linkwell_udfs.rivals import rival_features
 from linkwell_udfs.table import RecordTable
 

@@ -12,11 +12,12 @@ from linkwell.learning.general import LEVELS, levels_of, logistic, looking_up
 from linkwell.parallel import in_parallel
 from linkwell_udfs import closure
 from linkwell_udfs.arrays import Columns, Flags, Floats, Integers, Rows
+from linkwell_udfs.clusters import Pairs
 from linkwell_udfs.compare.records import Records
 from linkwell_udfs.deciding import Identities, Rescorer
 from linkwell_udfs.model import Layer, Linear, probability
 from linkwell_udfs.ranks import MODEL, NO_BAR
-from linkwell_udfs.resolver import Pairs, resolve
+from linkwell_udfs.resolver import resolve
 from linkwell_udfs.scoring import HOPELESS, Scorer
 
 _ROUNDS = 4
