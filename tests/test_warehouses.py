@@ -153,10 +153,10 @@ def test_a_users_rows_keep_their_order(long_table):
 
 
 def test_a_limit_in_a_source_takes_the_first_rows(long_table):
-    query = "select id, 'n' || id as code from numbers where id % 500 = 0 limit 600"
+    query = "select id, 'n' || id as code from numbers where id % 20 = 0 limit 12000"
     spec = {"name": "x", "fields": {"code": "code"}, "sources": {"a": {"query": query, "id": "id"}}}
     ids = linkwell.build(spec, database=long_table).entities["id"].to_pylist()
-    assert sorted(map(int, ids)) == list(range(0, 300_000, 500))
+    assert sorted(map(int, ids)) == list(range(0, 240_000, 20))
 
 
 def test_a_borrowed_duckdb_keeps_rows_in_order_afterwards():
