@@ -1,7 +1,8 @@
 import hashlib
 import os
+import signal
 import traceback
-from threading import Thread
+from threading import Thread, Timer
 
 import duckdb
 import psycopg
@@ -164,3 +165,13 @@ def test_a_borrowed_duckdb_keeps_rows_in_order_afterwards():
     with connect(connection, "linkage") as warehouse, warehouse.in_any_order():
         pass
     assert connection.sql("select current_setting('preserve_insertion_order')").fetchall()[0][0]
+
+
+def test_ctrl_c_in_a_duckdb_query_stays_an_interrupt(request):
+    # A process that was started in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    with connect(None, "linkage") as warehouse:
+        Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            warehouse.read("select sum(hash(range)) from range(1000000000)")

@@ -159,6 +159,10 @@ class DuckDB(LocalWarehouse):
 def _reported() -> Iterator[None]:
     try:
         yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # This is what DuckDB makes of Ctrl-C.
+            raise KeyboardInterrupt from None
+        raise
     except duckdb.Error as error:
         if "Could not set lock on file" in str(error):
             raise BusyError(
