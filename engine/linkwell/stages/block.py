@@ -66,16 +66,17 @@ class Effort:
             return cls(20, 6, 1, 2, 12)
         if not _names_suffice(run):
             return cls(12, 6, 1, 2, 12) if records <= 500_000 else cls(8, 5, 1, 1, 12)
-        if records <= 500_000:
-            return replace(MANY_COMPANIES, window=1, token_cap=MAX_BLOCK_SIZE, likeness=45)
+        uncounted = _uncounted(run.layout)
+        if records <= 500_000 or not run.layout.identifiers:
+            # A look-up has few pairs, and the model needs unlike ones among them to adapt.
+            return replace(_COMPANIES, likeness=0) if uncounted else _COMPANIES
         # Only sorted neighbours hold together an entity that is larger than a block.
         many = {source.number for source in run.layout.sources if not source.unique}
-        return replace(MANY_COMPANIES, window=int(bool(many - {*_uncounted(run.layout)})))
+        return replace(MANY_COMPANIES, window=int(bool(many - {*uncounted})))
 
 
-MANY_COMPANIES = Effort(
-    16, 0, 0, 0, 12, letters=9, second_letters=4, token_cap=16, aim=1, likeness=63
-)
+_COMPANIES = Effort(12, 3, 0, 1, 12, letters=9, second_letters=4, aim=1, likeness=45)
+MANY_COMPANIES = replace(_COMPANIES, rare=16, paired_values=0, window=0, token_cap=16, likeness=63)
 
 
 @dataclass(frozen=True)
