@@ -1,5 +1,7 @@
 """Bring the sources into the linkage's schema, and give each record its key."""
 
+from contextlib import nullcontext
+
 from linkwell.binding import Binding
 from linkwell.parallel import in_parallel
 from linkwell.relations import ROW_NUMBER
@@ -21,15 +23,17 @@ def load_sources(run: Run, bindings: list[Binding]) -> None:
             tables = in_parallel(lambda binding: binding.relation.load(binding.used), outside)
             for binding, rows in zip(outside, tables, strict=True):
                 load(f"loaded_{binding.source.slug}", rows)
-            make("inputs", run.sql("sources/inputs", bindings=bindings))
-        _check_ids(run, bindings)
-        run.select(
-            "sources/members",
-            collapsible=collapsible,
-            counted=[b.source.number for b in bindings if ROW_NUMBER in b.source.spec.id],
-            has_labels="labelled" in run.names,
-        )
-        run.select("sources/raw")
+            with run.warehouse.in_any_order() if outside == bindings else nullcontext():
+                make("inputs", run.sql("sources/inputs", bindings=bindings))
+        with run.warehouse.in_any_order():
+            _check_ids(run, bindings)
+            run.select(
+                "sources/members",
+                collapsible=collapsible,
+                counted=[b.source.number for b in bindings if ROW_NUMBER in b.source.spec.id],
+                has_labels="labelled" in run.names,
+            )
+            run.select("sources/raw")
 
 
 def _check_ids(run: Run, bindings: list[Binding]) -> None:
