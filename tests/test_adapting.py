@@ -119,3 +119,12 @@ def test_a_chain_is_compared_within_itself_at_bounded_cost(length):
     assert max(max(pair) for pair in found) < length
     assert len(found) <= 10 * length
     assert length > 9 or found | steps[0] == set(combinations(range(9), 2))
+
+
+def test_adapting_may_not_link_by_venue_and_year_whatever_the_title():
+    papers = scenario(701065, 1500)
+    for keys in papers.spec["sources"].values():
+        keys |= {"unique": False, "deduplicate": True}
+    result = linkwell.build(papers.spec)
+    assert any("names or titles differ" in note for note in result.summary.notes)
+    assert quality(result.entities, papers.truth)[0] > 0.5

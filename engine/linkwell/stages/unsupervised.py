@@ -33,6 +33,7 @@ _THIN = Layer("pair", Linear(["pair", "is_thin"], [1.0, -8.0]))
 _COMMON_BITS = -3
 _LEAST_EVIDENCE = 100
 _MOST_GROWTH = 2.5
+_UNLIKE, _MORE_UNLIKE = 0.35, 0.25
 
 
 def fit_scorer(
@@ -52,7 +53,7 @@ def fit_scorer(
     shift = _BOLDNESS + decoy_shift(sample, model.adapted.function(sample.columns))
     shifting = Layer("pair", Linear(["pair"], [1.0], shift))
     scorer = replace(safe, layers=[*describing, model.adapted, shifting, *caution])
-    fault = _rests_on_common_values(sample, scorer)
+    fault = _rests_on_common_values(sample, scorer) or _forgets_names(sample, scorer, safe)
     if not fault and run.layout.deduplicates:
         fault = _self_train(run, records.sample(), identities.sample(), scorer)
     if fault:
@@ -109,6 +110,21 @@ def _rests_on_common_values(sample: general.Sample, scorer: Scorer) -> str | Non
     is_common = sample.columns["surplus"] + np.log2(1 + partners) < _COMMON_BITS
     if (is_link & is_common).sum() > max(_LEAST_EVIDENCE, is_link.sum() / 2):
         return "linked mostly on common values"
+    return None
+
+
+def _forgets_names(sample: general.Sample, scorer: Scorer, safe: Scorer) -> str | None:
+    """Say so if adapting made many more links of records that only their other fields join."""
+    is_unlike = sample.columns["main_similarity"] < _UNLIKE
+    now, before = (
+        is_unlike[general.chances(sample, _log_odds(sample, model)) > 0.5]
+        for model in (scorer, safe)
+    )
+    if (
+        now.sum() > _LEAST_EVIDENCE
+        and now.mean() > before.sum() / max(1, len(before)) + _MORE_UNLIKE
+    ):
+        return "linked many records whose names or titles differ"
     return None
 
 
