@@ -78,6 +78,8 @@ class Postgres(LocalWarehouse):
         return Postgres(self.connection, "pg_temp")
 
     def transient(self) -> "Postgres":
+        if self.schema == "pg_temp":
+            return self
         transient = Postgres(self.connection, self.schema)
         transient._kind = "unlogged table"  # A temporary one would rule out parallel plans.
         return transient
