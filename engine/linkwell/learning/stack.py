@@ -23,10 +23,12 @@ def fit_stack(
     inputs = [name for name in examples.columns if name != "gate"]
     pairs = np.unique(sources).tolist()
     # With one pair of sources, the pooled model is its bilateral one.
-    rarer = {
-        pair: np.bincount(examples.is_match[sources == pair], minlength=2).min() for pair in pairs
-    }
-    own = [pair for pair in pairs if len(pairs) > 1 and rarer[pair] >= LEAST_BILATERAL_LABELS]
+    labels = replace(examples, columns={})
+    own = [
+        pair
+        for pair in pairs
+        if len(pairs) > 1 and labels.where(sources == pair).rarer_class >= LEAST_BILATERAL_LABELS
+    ]
 
     def fit(pair: int | None) -> list[Layer]:
         if pair is None:
