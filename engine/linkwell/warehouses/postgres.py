@@ -37,10 +37,14 @@ _TYPES = {
     "text[]": pa.list_(pa.string()),
 }
 _COLUMN_TYPES = {pa.int8(): "int2"} | {_TYPES[name]: name for name in _TYPES if name != "numeric"}
-_SESSION = """
-    set client_encoding = 'UTF8'; set datestyle = 'ISO'; set standard_conforming_strings = on;
-    set jit = off; set work_mem = '256MB'; set client_min_messages = warning"""
 _FOR_BUILDS = {"jit": "off", "work_mem": "256MB"}
+_SESSION = {
+    "client_encoding": "UTF8",
+    "datestyle": "ISO",
+    "standard_conforming_strings": "on",
+    "client_min_messages": "warning",
+    **_FOR_BUILDS,
+}
 
 
 class Postgres(LocalWarehouse):
@@ -148,11 +152,11 @@ class Postgres(LocalWarehouse):
         current = ", ".join(f"current_setting('{name}') as {name}" for name in _FOR_BUILDS)
         (before,) = self.read(f"select {current}").to_pylist()
         try:
-            self._set(_FOR_BUILDS, is_local=is_inside)
+            self._run(_setting(_FOR_BUILDS, is_local=is_inside))
             yield
         finally:
             with suppress(DatabaseError):
-                self._set(before, is_local=is_inside)
+                self._run(_setting(before, is_local=is_inside))
             if not is_inside:
                 with suppress(DatabaseError):
                     self._run(f"select pg_advisory_unlock{key}")
@@ -168,10 +172,6 @@ class Postgres(LocalWarehouse):
     def close(self) -> None:
         if self._owned:
             self.connection.close()
-
-    def _set(self, settings: dict[str, str], is_local: bool) -> None:
-        for name, value in settings.items():
-            self._run(f"set {'local ' * is_local}{name} = {literal(value)}")
 
     def _run(self, sql: str) -> list[psycopg.Column]:
         with _reported():
@@ -197,6 +197,11 @@ class Postgres(LocalWarehouse):
             for text in _copied(self.connection.pgconn):
                 yield _parse(text, names, schema)
         yield schema.empty_table()
+
+
+def _setting(settings: dict[str, str], *, is_local: bool = False) -> str:
+    scope = "local " * is_local
+    return "; ".join(f"set {scope}{name} = {literal(value)}" for name, value in settings.items())
 
 
 def _copied(connection: PGconn) -> Iterator[bytes]:
@@ -271,7 +276,7 @@ def _connect(url: str) -> "psycopg.Connection[Any]":
         raise DatabaseError(
             f"Cannot connect to Postgres: {reason}\nCheck the URL, and that the server is running."
         ) from None
-    connection.execute(_SESSION)
+    connection.execute(_setting(_SESSION).encode())
     with suppress(psycopg.Error):  # Not every platform can end a query whose client is gone.
         connection.execute("set client_connection_check_interval = '1s'")
     return connection
