@@ -30,6 +30,8 @@ tokens as {{ db.materialized() }} (
         {{ db.key("whole", 0) }} as whole
         {% for n in numbers %}
         , case when word_{{ n }} is not null then {{ db.key("left(word_" ~ n ~ ", " ~ effort.letters ~ ")") }} end as token_{{ n }}
+        {% endfor %}
+        {% for n in numbers[1:] %}
         , case when word_{{ n }} is not null then {{ db.key("left(word_" ~ n ~ ", " ~ effort.second_letters ~ ")") }} end as stem_{{ n }}
         {% endfor %}
     from (

@@ -26,7 +26,7 @@ nullif(regexp_extract({{ text }}, {{ pattern | literal }}, 1), '')
 {%- endmacro %}
 
 {# For a select list: one row for each part of the text. #}
-{% macro parts(text, separator) %}unnest(string_split({{ text }}, {{ separator | literal }})){% endmacro %}
+{% macro parts(text, separator) %}unnest({{ db.split(text, separator) }}){% endmacro %}
 
 {# The parts of a text as a list, and one of those, from 1, or null. Quicker than several `split_part`. #}
 {% macro split(text, separator) %}string_split({{ text }}, {{ separator | literal }}){% endmacro %}
